@@ -1,0 +1,1 @@
+"""Exact formulas: normal form, signs, enclosures and integrals. Trusted."""

@@ -1,0 +1,151 @@
+"""Loading a problem and asking about it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from lambdaci import files
+from lambdaci.api.reading import in_words, lay_out
+from lambdaci.api.results import Result, Verdict, certificate
+from lambdaci.api.writing import problem_text
+from lambdaci.errors import Rejected, located
+from lambdaci.kernel import problem as kernel
+from lambdaci.kernel.steps import Setting
+from lambdaci.kernel.verdicts import Established, establish
+from lambdaci.measures.entries import Tables
+from lambdaci.measures.facts import parse_claim
+from lambdaci.search.solver import Solver, solver_for
+
+
+class Problem:
+    """A measure, or premises about one. `tables` has the form of a problem file."""
+
+    def __init__(self, tables: Tables, name: str = "") -> None:
+        self.tables = tables
+        self.name = name
+        """Where the problem came from, for error messages."""
+        with located(name):
+            self.setting = Setting(kernel.Problem(tables))
+            self._solver: Solver = solver_for(self.setting)
+
+    def __reduce__(self) -> tuple[type[Problem], tuple[Tables, str]]:
+        return Problem, (self.tables, self.name)
+
+    def __str__(self) -> str:
+        return problem_text(self.tables)
+
+    @property
+    def variables(self) -> list[str]:
+        variables = self.setting.variables
+        return [name for i, name in enumerate(variables.names) if variables.all >> i & 1]
+
+    @cached_property
+    def claims(self) -> list[tuple[str, Verdict]]:
+        """The file's `[claims]`, each with the verdict that it should get."""
+        with located(self.name):
+            table = self.setting.problem.entry.get("claims", {}).only("holds", "fails", "never")
+            return [
+                (f"never {item.text()}" if key == "never" else item.text(), verdict)
+                for key, verdict in (
+                    ("holds", Verdict.PROVED),
+                    ("fails", Verdict.REFUTED),
+                    ("never", Verdict.PROVED),
+                )
+                for item in table.get(key, []).items()
+            ]
+
+    def prove(self, claim: str, timeout: float | None = None) -> Result:
+        """Prove or refute one claim. After `timeout` seconds the verdict is unknown."""
+        return list(self.prove_each([claim], timeout))[0]  # noqa: RUF015 (finishing stops the worker)
+
+    def prove_each(self, claims: Sequence[str], timeout: float | None = None) -> Iterator[Result]:
+        """The results in order, each as soon as it is found. `timeout` is for each claim."""
+        with located(self.name):
+            for claim in claims:
+                parse_claim(claim, self.setting.variables)
+            if timeout is None:
+                yield from self._results(claims)
+                return
+            from lambdaci.api.deadline import Stopped, within
+
+            done = 0
+            while done < len(claims):
+                try:
+                    for result in within(timeout, self._results, claims[done:]):
+                        done += 1
+                        yield result
+                except Stopped as stop:
+                    yield Result(claims[done], Verdict.UNKNOWN, f"{stop}; try a longer timeout")
+                    done += 1
+
+    def _results(self, claims: Sequence[str]) -> Iterator[Result]:
+        for claim in claims:
+            fact = parse_claim(claim, self.setting.variables)
+            try:
+                verdict, proof = self._solver.solve(fact)
+                established = establish(self.setting, fact, verdict, proof)
+            except Rejected as error:
+                yield Result(claim, Verdict.UNKNOWN, str(error))
+            else:
+                yield result_of(claim, verdict, proof, established)
+
+    def certificate(self, results: Iterable[Result]) -> dict[str, Any]:
+        """The JSON object that `lambdaci verify` replays. Unknown results are left out."""
+        return certificate(self.tables, list(results))
+
+    def marginal(self, *keep: int | str) -> Problem:
+        """Λ_D of (9), for D = `keep`."""
+        return Problem(self._without_claims() | {"marginal": self._named(keep)}, self.name)
+
+    def restrict(self, *keep: int | str) -> Problem:
+        """Λ⁰_D of (9): the mass where every variable outside D = `keep` is zero."""
+        kept, inner = self._named(keep), self.setting.problem
+        # By Lemma A.1 a restriction may be taken before a marginal that came first.
+        hidden = inner.declared.all & ~inner.variables.all & ~inner.zero
+        also = [name for i, name in enumerate(inner.declared.names) if hidden >> i & 1]
+        return Problem(self._without_claims() | {"restrict": kept + also, "marginal": kept}, self.name)
+
+    def _named(self, keep: Sequence[int | str]) -> list[str]:
+        variables = self.setting.variables
+        return [variables.names[variables.index(name)] for name in keep]
+
+    def _without_claims(self) -> dict[str, Any]:
+        return {key: value for key, value in self.tables.items() if key != "claims"}
+
+
+def result_of(claim: str, verdict: str, proof: Tables, established: Established) -> Result:
+    """The result for a verdict that the kernel has established."""
+    last = established.steps[-1]
+    reason = f"{in_words(last.fact, last.setting)} [{last.rule.source}]"
+    if established.at:
+        reason = f"at {', '.join(f'{name} = {value}' for name, value in established.at.items())}: {reason}"
+    elif established.counter:
+        reason = f"there is a counter-measure, for which {reason}"
+    return Result(
+        claim,
+        Verdict(verdict),
+        reason,
+        tuple(established.assumptions),
+        lay_out(established),
+        proof,
+        established.at or None,
+        established.counter,
+    )
+
+
+def load(path: str | PathLike[str]) -> Problem:
+    """Read a problem file. Raises `BadInput`, naming the place and the cause."""
+    with located(path):
+        text = files.read_text(Path(path))
+    return loads(text, str(path))
+
+
+def loads(text: str, name: str = "") -> Problem:
+    """Read a problem from the text of a file."""
+    with located(name):
+        tables = files.parse_toml(text)
+    return Problem(tables, name)

@@ -1,0 +1,1 @@
+"""One module for each command; each has `arguments(parser)` and `run(options) -> int`."""

@@ -1,0 +1,1 @@
+"""Rules, proofs and certificates. Trusted."""

@@ -1,0 +1,1 @@
+"""The computed side conditions that rules name, as `module.function`."""

@@ -1,0 +1,107 @@
+"""Side conditions that need no measure: assumptions, axioms by enumeration, and Markov properties."""
+
+from collections.abc import Iterator, Sequence
+
+from lambdaci.errors import Rejected, require
+from lambdaci.kernel.steps import Note, Setting
+from lambdaci.measures.entries import Entry
+from lambdaci.measures.facts import Fact, independent, show_fact
+from lambdaci.measures.graphs import Graph, components
+from lambdaci.measures.variables import Variables, members, subsets
+
+
+def assumed(setting: Setting, fact: Fact, premises: Sequence[Fact], witness: Entry) -> Note:
+    require(fact in setting.problem.assumed, "the problem does not assume this")
+    return ()
+
+
+def by_cases(setting: Setting, fact: Fact, premises: Sequence[Fact], witness: Entry) -> Note:
+    raise Rejected("a proof by cases needs its branches")
+
+
+def trivial(setting: Setting, fact: Fact, premises: Sequence[Fact], witness: Entry) -> Note:
+    require(not fact.sets[0] or not fact.sets[1], "neither side is empty")
+    return ()
+
+
+def unordered(fact: Fact) -> Fact:
+    """One form for a statement and its mirror image (L1)."""
+    if fact.kind == "independent" and fact.sets[0] > fact.sets[1]:
+        return Fact(fact.kind, (fact.sets[1], fact.sets[0], fact.sets[2]), fact.holds)
+    return fact
+
+
+def instances(axiom: str, whole: int, elementary: bool) -> Iterator[tuple[Fact, Fact, Fact]]:
+    """The two premises and the conclusion of each instance of (L4) or (L5) with no empty side.
+
+    In a semi-graphoid, (L5) follows from its `elementary` instances, whose sides are single variables.
+    """
+
+    def sides(rest: int) -> list[int]:
+        return [1 << v for v in members(rest)] if elementary else list(subsets(rest))[1:]
+
+    for a in sides(whole):
+        for b in sides(whole & ~a):
+            for d in sides(whole & ~a & ~b):
+                if axiom == "L4" or b < d:
+                    for c in subsets(whole & ~a & ~b & ~d):
+                        first = independent(a, b, c if axiom == "L4" else c | d)
+                        yield first, independent(a, d, b | c), independent(a, b | d, c)
+
+
+def every_instance(setting: Setting, fact: Fact, premises: Sequence[Fact], witness: Entry) -> Note:
+    known, count = set(map(unordered, premises)), 0
+    elementary = fact.kind == "L5" and Fact("L4") in known
+    for first, second, conclusion in instances(fact.kind, setting.variables.all, elementary):
+        count += 1
+        if known.isdisjoint(map(unordered, (first.negation(), second.negation(), conclusion))):
+            raise Rejected(f"the instance that concludes {show_fact(conclusion, setting.variables)} is open")
+    which = "instances with single variables as sides" if elementary else "instances"
+    return [[f"in each of the {count} {which}, a premise fails or the conclusion holds"]]
+
+
+def graph_of(fact: Fact) -> Graph:
+    if not isinstance(fact.detail, Graph):
+        raise Rejected("the fact has no graph")
+    return fact.detail
+
+
+def separated(setting: Setting, fact: Fact, premises: Sequence[Fact], witness: Entry) -> Note:
+    require(graph_of(premises[0]).separates(*fact.sets), "the graph does not have this separation")
+    return ()
+
+
+def markov_basis(graph: Graph, variables: Variables, contraction: bool) -> Iterator[Fact]:
+    """Separations that imply all the others, by (L1)–(L3) and, if it is available, (L4).
+
+    `docs/rules.md` has the argument.
+    """
+    whole = graph.nodes
+    if contraction and graph.directed:
+        earlier = 0
+        for v in graph.order(variables):
+            if rest := earlier & ~graph.parents[v]:
+                yield independent(1 << v, rest, graph.parents[v])
+            earlier |= 1 << v
+    elif contraction:
+        yield from (independent(k, whole & ~k & ~s, s) for k, s in graph.full_components())
+    elif graph.directed:
+        for c in subsets(whole):
+            for a in subsets(whole & ~c):
+                others = members(whole & ~a & ~c) if a else ()
+                if b := sum(1 << v for v in others if graph.separates(a, 1 << v, c)):
+                    yield independent(a, b, c)
+    else:
+        for c in subsets(whole):
+            blocks = list(components(whole & ~c, graph.parents))[1:]
+            for choice in range(1, 1 << len(blocks)):
+                b = sum(blocks[i] for i in members(choice))
+                yield independent(whole & ~b & ~c, b, c)
+
+
+def every_separation(setting: Setting, fact: Fact, premises: Sequence[Fact], witness: Entry) -> Note:
+    known = set(map(unordered, premises))
+    for needed in markov_basis(graph_of(fact), setting.variables, Fact("L4") in known):
+        if unordered(needed) not in known:
+            raise Rejected(f"the separation {show_fact(needed, setting.variables)} is not shown")
+    return ()

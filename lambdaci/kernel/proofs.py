@@ -1,0 +1,62 @@
+"""Proofs as JSON: a list of steps, each citing earlier ones by number. The last is the result."""
+
+from typing import Any
+
+from lambdaci.errors import Rejected, require
+from lambdaci.kernel.steps import Setting, Step
+from lambdaci.measures.entries import Entry
+from lambdaci.measures.facts import parse_fact, show_fact
+
+
+def in_order(last: Step) -> list[Step]:
+    """The steps that `last` rests on, premises first, without recursion: proofs can be long."""
+    done: dict[Step, None] = {}
+    pending = [(last, False)]
+    while pending:
+        step, ready = pending.pop()
+        if ready:
+            done[step] = None
+        elif step not in done:
+            pending.append((step, True))
+            pending += [(premise, False) for premise in reversed(step.premises)]
+    return list(done)
+
+
+def dump(last: Step) -> list[dict[str, Any]]:
+    number = {step: i for i, step in enumerate(in_order(last), 1)}
+    written = []
+    for step in number:
+        item: dict[str, Any] = {"fact": show_fact(step.fact, step.setting.variables), "rule": step.rule.name}
+        if step.premises:
+            item["from"] = [number[premise] for premise in step.premises]
+        if step.contrapose is not None:
+            item["contrapose"] = step.contrapose
+        if step.witness:
+            item["witness"] = step.witness
+        if step.branches:
+            item["branches"] = [branch and dump(branch) for branch in step.branches]
+        written.append(item)
+    return written
+
+
+def replay(setting: Setting, proof: Entry) -> Step:
+    steps: list[Step] = []
+    for item in proof.items():
+        item.only("fact", "rule", "from", "contrapose", "witness", "branches")
+        fact, name = parse_fact(item["fact"].text(), setting.variables), item["rule"].text()
+        cited = [number.integer() for number in item.get("from", ()).items()]
+        try:
+            require(all(1 <= number <= len(steps) for number in cited), "a step may cite only earlier steps")
+            if name == "cases":
+                on = item["witness"]["on"].text()
+                pairs = zip(setting.cases(on), item["branches"].items(3), strict=True)
+                steps.append(setting.join(fact, on, [case and replay(case, part) for case, part in pairs]))
+            else:
+                premises = [steps[number - 1] for number in cited]
+                contrapose = item["contrapose"].integer() if "contrapose" in item else None
+                witness = item.get("witness", {}).table()
+                steps.append(setting.infer(name, fact, *premises, witness=witness, contrapose=contrapose))
+        except Rejected as error:
+            raise Rejected(f"step {len(steps) + 1} ({name}): {error}") from None
+    require(steps, "the proof is empty")
+    return steps[-1]

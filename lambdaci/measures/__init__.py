@@ -1,0 +1,1 @@
+"""Facts about a measure, and the parts that a measure is made of. Trusted."""

@@ -1,0 +1,154 @@
+"""Facts: what a claim asserts and what a proof step concludes, with their written form."""
+
+import re
+from collections.abc import Hashable
+from itertools import pairwise
+from typing import NamedTuple
+
+from lambdaci.errors import BadInput, located, quoted, unknown_name
+from lambdaci.measures.graphs import Graph
+from lambdaci.measures.variables import Variables
+
+NAMED_CLAIMS = ("B", "E0", "E1", "L1", "L2", "L3", "L4", "L5", "nonnegative", "levy")
+
+_SIGN = re.compile(r"_\|\|_|⊥|⫫|⟂")
+_DENIAL = re.compile(r"(never|not)\s+(?!\s|_\|\|_|[,⊥⫫⟂])")
+_CALL = re.compile(r"([\w-]+)\s*(?:\(([^()]*)\))?")
+_EQUATION = re.compile(r"(\w+)\s*\((.*?)\)\s*=(?!=)(.+)", re.DOTALL)
+_ARROW = re.compile(r"(->|→|<-|←|--|-|–|−)")
+
+
+class Fact(NamedTuple):
+    """`kind(sets)`, or its negation. `detail` is the Graph, Equation or Equivalence of those kinds."""
+
+    kind: str
+    sets: tuple[int, ...] = ()
+    holds: bool = True
+    detail: Hashable = None
+
+    def negation(self) -> "Fact":
+        return Fact(self.kind, self.sets, not self.holds, self.detail)
+
+    def positive(self) -> "Fact":
+        return Fact(self.kind, self.sets, True, self.detail)
+
+
+class Equation(NamedTuple):
+    """`quantity(arguments) = formula`, kept as text: a formula is read anew for each case."""
+
+    quantity: str
+    arguments: str
+    formula: str
+
+
+class Equivalence(NamedTuple):
+    """`claim iff condition`, where the condition is on the parameters."""
+
+    claim: Fact
+    condition: str
+
+
+def independent(a: int, b: int, c: int = 0) -> Fact:
+    return Fact("independent", (a, b, c))
+
+
+def parse_fact(text: str, variables: Variables) -> Fact:
+    text = text.strip()
+    denial = _DENIAL.match(text)
+    # A denial covers the whole of an equivalence; brackets keep it to the left side.
+    fact = _parse_positive(text[denial.end() :] if denial else text, variables)
+    return fact.negation() if denial else fact
+
+
+def parse_claim(text: str, variables: Variables) -> Fact:
+    """A fact of the kinds that users may state."""
+    with located(f"claim {quoted(text)}"):
+        fact = parse_fact(text, variables)
+        if text.split()[0] == "not" and not fact.holds:
+            raise BadInput("write `never CLAIM`, or ask for CLAIM itself and see it refuted")
+        _check_claim(fact)
+        return fact
+
+
+def _check_claim(fact: Fact) -> None:
+    if isinstance(fact.detail, Equivalence):
+        _check_claim(fact.detail.claim)
+    elif fact.kind == "charged":
+        if len(fact.sets) != 1 or not fact.sets[0]:
+            raise BadInput("name one face, as in charged(1,2)")
+    elif fact.kind != "independent" and fact.detail is None and (fact.sets or fact.kind not in NAMED_CLAIMS):
+        raise BadInput(unknown_name("claim", fact.kind, (*NAMED_CLAIMS, "markov(…)", "charged(…)")))
+
+
+def _parse_positive(text: str, variables: Variables) -> Fact:
+    claim, iff, condition = text.rpartition(" iff ")
+    if iff and re.search("[<>=≤≥≠]|true|false", condition):
+        if " iff " in claim:
+            raise BadInput("a claim has at most one `iff`")
+        claim = claim.strip()
+        inner = parse_fact(claim[1:-1] if claim[:1] + claim[-1:] == "()" else claim, variables)
+        return Fact("iff", detail=Equivalence(inner, condition.strip()))
+    if _SIGN.search(text):
+        return _parse_statement(text, variables)
+    if equation := _EQUATION.fullmatch(text):
+        return Fact("equation", detail=Equation(*(part.strip() for part in equation.groups())))
+    call = _CALL.fullmatch(text)
+    if not call:
+        raise BadInput("expected a statement such as `1 _||_ 3 | 2`, or a claim such as `E1`")
+    kind, inside = call.groups()
+    if kind in ("independent", "iff", "equation") or (kind == "markov" and inside is None):
+        raise BadInput(f"`{kind}` alone is not a claim")
+    if inside is None:
+        return Fact(kind)
+    if kind == "markov":
+        return Fact(kind, detail=parse_graph(inside, variables))
+    return Fact(kind, tuple(variables.parse(part) for part in inside.split(";")))
+
+
+def _parse_statement(text: str, variables: Variables) -> Fact:
+    left, *right = _SIGN.split(text)
+    middle, *given = right[0].split("|")
+    if len(right) > 1 or len(given) > 1 or not left.strip() or not middle.strip():
+        raise BadInput("expected `A _||_ B` or `A _||_ B | C`")
+    a, b, c = variables.parse(left), variables.parse(middle), variables.parse("".join(given))
+    if shared := a & b | a & c | b & c:
+        raise BadInput(f"the sets must be disjoint, but {variables.show(shared)} is in two of them")
+    return independent(a, b, c)
+
+
+def parse_graph(text: str, variables: Variables) -> Graph:
+    """Read `1-2, 2-3` or `1->2->3`. Every variable is a node."""
+    edges, directed = set(), set()
+    for path in text.split(",") if text.strip() else ():
+        tokens = _ARROW.split(path)
+        nodes = [variables.index(name.strip()) for name in tokens[::2]]
+        for (u, v), arrow in zip(pairwise(nodes), tokens[1::2], strict=True):
+            if u == v:
+                raise BadInput(f"an edge joins {variables.names[u]} to itself")
+            forward, backward = arrow in ("->", "→"), arrow in ("<-", "←")
+            directed.add(forward or backward)
+            edges.add((u, v) if forward else (v, u) if backward else (min(u, v), max(u, v)))
+    if len(directed) > 1:
+        raise BadInput("the edges must be all directed or all undirected")
+    graph = Graph(variables.all, frozenset(edges), True in directed)
+    if graph.directed:
+        graph.order(variables)
+    return graph
+
+
+def show_fact(fact: Fact, variables: Variables) -> str:
+    """The text that `parse_fact` reads back."""
+    sets, detail = [variables.show(subset) for subset in fact.sets], fact.detail
+    if fact.kind == "independent":
+        text = f"{sets[0]} _||_ {sets[1]}" + (f" | {sets[2]}" if fact.sets[2] else "")
+    elif isinstance(detail, Graph):
+        arrow, names = "->" if detail.directed else "-", variables.names
+        text = f"markov({', '.join(names[u] + arrow + names[v] for u, v in sorted(detail.edges))})"
+    elif isinstance(detail, Equation):
+        text = f"{detail.quantity}({detail.arguments}) = {detail.formula}"
+    elif isinstance(detail, Equivalence):
+        claim = show_fact(detail.claim, variables)
+        text = f"{claim if detail.claim.holds else f'({claim})'} iff {detail.condition}"
+    else:
+        text = f"{fact.kind}({'; '.join(sets)})" if sets else fact.kind
+    return text if fact.holds else f"not {text}"

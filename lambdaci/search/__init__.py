@@ -1,0 +1,1 @@
+"""Strategies that propose proofs. Not trusted: the kernel checks every step."""

@@ -1,0 +1,1 @@
+"""Shortcuts for one kind of part; a module here has `settle(prover, fact) -> Step | None`."""
