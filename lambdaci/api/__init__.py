@@ -7,6 +7,7 @@ from lambdaci.errors import BadInput, Rejected
 
 _HOMES = {
     "problems": ("Problem", "load", "loads"),
+    "tropical": ("kleene_star",),
     "results": ("Result", "Verdict"),
 }
 __all__ = ["BadInput", "Problem", "Rejected", "Result", "Verdict", "load", "loads"]

@@ -1,0 +1,1 @@
+"""Max-linear models beyond their exponent measure: paths, separation, noise and estimation."""

@@ -1,0 +1,1 @@
+"""Deciding whether premises imply a claim."""
