@@ -1,0 +1,236 @@
+"""CSV files as R, pandas, NumPy and spreadsheets save them. Cells stay text, so numbers stay exact.
+
+Callers add the file's name to errors, with `located`.
+"""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from lambdaci import files
+from lambdaci.errors import BadInput, quoted
+
+SAMPLE = 200
+"""The layout is read from this many rows."""
+
+_NUMBER = re.compile(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9]+)?|[+-]?[0-9]+/[0-9]+")
+_GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}([., '’\xa0\u202f])[0-9]{3}(\1[0-9]{3})*((?!\1)[.,][0-9]+)?")
+_TWO_READINGS = re.compile(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}")
+_INDEX_NAMES = ("", "Unnamed: 0", "...1")
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+def is_number(cell: str) -> bool:
+    cell = cell.strip().replace("−", "-")
+    return bool(_NUMBER.fullmatch(cell) or _GROUPED.fullmatch(cell))
+
+
+def numbered(cells: Sequence[str]) -> bool:
+    """Whether these could be columns named by numbers."""
+    return all(cell.strip().isdigit() for cell in cells) and len(set(cells)) == len(cells)
+
+
+class Sheet:
+    """One table. Titles above it, empty rows and empty columns around it are no part of it.
+
+    `header` says whether the first row names the columns; by default it does if it is not numbers.
+    """
+
+    def __init__(self, text: str, header: bool | None = None) -> None:
+        self._lines = text.split("\n")
+        if announced := re.fullmatch(r'"?sep=(.)"?', self._lines[0]):
+            self._lines[0] = ""
+        self._separator = announced[1] if announced else self._find_separator()
+        sample = list(islice(self._records(self._separator), SAMPLE))
+        if not sample:
+            raise BadInput("the file is empty")
+        self._left = min(_filled(row.cells)[0] for row in sample)
+        sample = [Row(line, _trimmed(cells[self._left :])) for line, cells in sample]
+        top = _top_row(sample)
+        self.first = sample[top]
+        """The header if there is one, else the first row of values."""
+        body = sample[top + 1 :]
+        self.width = max(len(self.first.cells), _usual_width(body))
+        if header is None:
+            header = _is_header(self.first.cells, body)
+        self.header: list[str] | None = None
+        if header:
+            names = [self.first.cells[0].removeprefix("#").strip(), *self.first.cells[1:]]
+            if self._separator == " " and self.first.cells[0] == "#":
+                names = names[1:]
+                self.width = max(len(names), _usual_width(body))
+            # R's write.table has no name above the row names.
+            shifted = len(names) == self.width - 1
+            self.header = ["", *names] if shifted else names + [""] * (self.width - len(names))
+        self.labelled = bool(self.header and self.header[0] in _INDEX_NAMES)
+        """Whether the first column holds R's row names or pandas' index."""
+        self.decimal_comma = self._has_decimal_comma([c for row in sample[top:] for c in row.cells])
+
+    def _records(self, separator: str) -> Iterator[Row]:
+        reader = csv.reader(self._lines, delimiter=separator, skipinitialspace=True)
+        line = 1
+        try:
+            for cells in reader:
+                if any(map(str.strip, cells)):
+                    yield Row(line, cells)
+                line = reader.line_num + 1
+        except csv.Error as error:
+            raise BadInput(f"line {line}: {error}; is a quotation mark left open?") from None
+
+    def _find_separator(self) -> str:
+        """Commas come late, since they may be decimal commas."""
+        lines = list(islice(filter(str.strip, self._lines), SAMPLE))
+        bare = [re.sub('"[^"]*"', "", line) for line in lines[len(lines) // 2 :]]
+        return next((mark for mark in "\t;|, " if 2 * sum(mark in line for line in bare) > len(bare)), ",")
+
+    def _has_decimal_comma(self, cells: Sequence[str]) -> bool:
+        numbers = [cell for cell in cells if _NUMBER.fullmatch(cell)]
+        telling = "".join(cell for cell in numbers if not _TWO_READINGS.fullmatch(cell))
+        if "," in telling or "." in telling:
+            return telling.count(",") > telling.count(".")
+        return self._separator == ";" and "," in "".join(numbers)
+
+    def rows(self) -> Iterator[Row]:
+        """The rows below the header, each with `width` cells."""
+        start, left, width = self.first.line + (self.header is not None), self._left, self.width
+        for row in self._records(self._separator):
+            line, cells = row
+            if line < start:
+                continue
+            if left or len(cells) != width:
+                if any(map(str.strip, cells[:left] + cells[left + width :])):
+                    raise BadInput(
+                        f"line {line}: there are more cells than the {width} columns of the table "
+                        f"(cells are separated by {self._separator!r})"
+                    )
+                row = Row(line, (cells[left:] + [""] * width)[:width])
+            yield row
+
+    def plain(self, cell: str) -> str:
+        """A number with its digits as written, a decimal point and no grouping. Other text is kept."""
+        cell = cell.strip()
+        if not is_number(cell):
+            return cell
+        cell = cell.replace("−", "-")
+        if _TWO_READINGS.fullmatch(cell):
+            if ("," in cell) != self.decimal_comma:
+                raise BadInput(
+                    f"{quoted(cell)} has a decimal mark or a thousands separator, and the other cells do "
+                    "not tell which; save the file with decimal points and no thousands separators"
+                )
+        elif grouped := _GROUPED.fullmatch(cell):
+            cell = cell.replace(grouped[1], "")
+        return cell.replace(",", ".")
+
+
+def _filled(cells: Sequence[str]) -> list[int]:
+    return [i for i, cell in enumerate(cells) if cell.strip()]
+
+
+def _trimmed(cells: Sequence[str]) -> list[str]:
+    return [cell.strip() for cell in cells[: _filled(cells)[-1] + 1]]
+
+
+def _usual_width(rows: Sequence[Row]) -> int:
+    counts = Counter(len(row.cells) for row in rows)
+    return max(counts, key=lambda width: (counts[width], width), default=0)
+
+
+def _numeric_columns(rows: Sequence[Row]) -> set[int]:
+    counts = Counter(i for row in rows for i, cell in enumerate(row.cells) if is_number(cell))
+    return {i for i, count in counts.items() if 2 * count >= len(rows)}
+
+
+def _top_row(rows: Sequence[Row]) -> int:
+    """The first row that is no title. A row that starts with a number is never passed over."""
+    width = _usual_width(rows[len(rows) // 2 :])
+    for i, row in enumerate(rows[:-1]):
+        filled, below = [cell for cell in row.cells if cell], rows[i + 1]
+        if is_number(filled[0]):
+            return i
+        above_words = not any(map(is_number, below.cells))
+        if len(filled) < width - 1 or len(filled) == 1:
+            if len(filled) == 1 or above_words or 2 * len(filled) <= width:
+                continue
+        elif (above_words and (len(filled) < len(_filled(below.cells)) or filled[0].startswith("#"))) or (
+            above_words and below.line > row.line + 1 and any(map(is_number, rows[-1].cells))
+        ):
+            continue
+        return i
+    return len(rows) - 1
+
+
+def _is_header(cells: Sequence[str], body: Sequence[Row]) -> bool:
+    numeric = _numeric_columns(body)
+    if not any(is_number(cell) for cell in cells):
+        return True
+    if len(cells) == _usual_width(body) - 1:
+        return numbered(cells)
+    if not is_number(cells[0]) and (not cells[0] or 0 in numeric) and numbered(cells[1:]):
+        return True
+    words = sum(i in numeric and cell != "" and not is_number(cell) for i, cell in enumerate(cells))
+    return 2 * words > len(numeric)
+
+
+def read_sheet(path: Path, header: bool | None = None) -> Sheet:
+    return Sheet(files.read_text(path), header)
+
+
+class Square(NamedTuple):
+    labels: list[str] | None
+    entries: list[list[str]]
+    """Numbers as `Sheet.plain` gives them, and formulas as they were typed. None is empty."""
+
+
+def square(text: str) -> Square:
+    """A square matrix with names above it, beside it, both or neither. Its shape tells which."""
+    sheet = Sheet(text, header=False)
+    rows, width = list(sheet.rows()), sheet.width
+    top, side = sheet.first.cells, [row.cells[0].strip() for row in rows[1:]]
+    names: list[str] | None = None
+    beside = True
+    if len(rows) == width and len(top) == width - 1:
+        names = top
+    elif len(rows) == width > 1 and not is_number(top[0]) and _is_corner(top, side):
+        names = top[1:]
+    elif len(rows) == width + 1:
+        names, beside = [top[0].removeprefix("#").strip(), *top[1:]], False
+    elif len(rows) == width:
+        beside = False
+    elif len(rows) != width - 1 or (is_number(top[0]) and not numbered([top[0], *side])):
+        raise BadInput(f"the matrix is not square: it has {len(rows)} rows and {width} columns")
+    if names and not beside and any(map(is_number, names)) and not numbered(names):
+        raise BadInput(f"the matrix is not square: it has {len(rows)} rows and {width} columns")
+    rows = rows[1:] if names else rows
+    if beside and names and sorted(side) == sorted(names):
+        rows.sort(key=lambda row: names.index(row.cells[0].strip()))
+    labels = names or ([top[0], *side] if beside else None)
+    if labels and len(set(labels)) < len(labels):
+        raise BadInput(f"the name {quoted(Counter(labels).most_common(1)[0][0])} is used twice")
+    entries: list[list[str]] = []
+    for line, cells in rows:
+        entries.append([])
+        for column, cell in enumerate(cells[beside:], 1 + beside):
+            try:
+                if not cell.strip():
+                    raise BadInput("the cell is empty")
+                entries[-1].append(sheet.plain(cell))
+            except BadInput as error:
+                raise BadInput(f"line {line}, column {column}: {error}") from None
+    return Square(labels, entries)
+
+
+def _is_corner(top: Sequence[str], side: Sequence[str]) -> bool:
+    return top[0] in _INDEX_NAMES or sorted(top[1:]) == sorted(side) or not any(map(is_number, top))
+
+
+def read_square(path: Path) -> Square:
+    return square(files.read_text(path))
