@@ -1,14 +1,25 @@
 """Premises about an unknown measure."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 
-from lambdaci.errors import located
-from lambdaci.kernel.rules import CLASSES, Rule
+from lambdaci.errors import BadInput, located, quoted
+from lambdaci.kernel.rules import CLASSES, LETTERS, Rule, read_rule, rulebook
 from lambdaci.measures.entries import Entry
 from lambdaci.measures.facts import Fact, parse_claim
-from lambdaci.measures.variables import Variables
+from lambdaci.measures.variables import Variables, members, subsets
 
-PREMISE_KEYS = ("given", "class")
+PREMISE_KEYS = ("given", "class", "rule")
+AXIOMS = ("L1", "L2", "L3", "L4", "L5")
+DEFINING = {
+    "any": ("nonnegative", "B"),
+    "explosive": ("nonnegative", "B", "E1"),
+    "graphoid": ("nonnegative", "B", "E1", "L5"),
+    "classical": ("L4",),
+}
+"""What each class says of its members."""
+
+Triple = tuple[int, int, int]
 
 
 @dataclass(frozen=True)
@@ -16,9 +27,56 @@ class Premises:
     given: tuple[Fact, ...]
     class_: str
     rules: tuple[Rule, ...] = ()
+    """The user's own rules, which the measure is assumed to obey."""
+
+
+def check_kind(fact: Fact, class_: str) -> None:
+    """Refuse a claim that means nothing without a given measure, or for a random vector."""
+    about_measures = () if class_ == "classical" else ("nonnegative", "B", "E0", "E1", "charged")
+    if fact.kind not in ("independent", "markov", *AXIOMS, *about_measures):
+        known = ", ".join(("statements", "markov(…)", "L1 to L5", *about_measures))
+        raise BadInput(f"with premises of class {class_}, the claims are: {known}")
 
 
 def read_premises(problem: Entry, variables: Variables) -> Premises:
-    with located("given"):
-        given = tuple(parse_claim(item.text(), variables) for item in problem["given"].items())
-    return Premises(given, problem.get("class", "explosive").choice("class", CLASSES[1:]))
+    class_ = problem.get("class", "explosive").choice("class", CLASSES[1:])
+    given = []
+    for item in problem["given"].items():
+        text = item.text()
+        with located(item.place):
+            given.append(parse_claim(text, variables))
+            check_kind(given[-1], class_)
+    rules: dict[str, Rule] = {}
+    for entry in problem.get("rule", []).items():
+        rule = _read_own_rule(entry)
+        if rule.name in rules or rule.name in rulebook().rules:
+            entry.fail(f"there is already a rule named {quoted(rule.name)}")
+        rules[rule.name] = rule if "classes" in entry else replace(rule, classes=(class_,))
+    return Premises(tuple(given), class_, tuple(rule for rule in rules.values() if class_ in rule.classes))
+
+
+def _read_own_rule(entry: Entry) -> Rule:
+    rule = read_rule(entry, assumed=True)
+    if not all(pattern and pattern.kind == "independent" and pattern.holds for pattern in rule.patterns):
+        entry.fail("the premises and the conclusion of a rule are statements, such as `A _||_ B,D | C`")
+    return rule
+
+
+def violations(rule: Rule, whole: int, holds: Callable[[int, int, int], bool]) -> Iterator[list[Triple]]:
+    """The instances of a rule on statements whose premises hold, and whose conclusion, the last, fails."""
+    patterns = [pattern.sets for pattern in rule.patterns if pattern and pattern.kind == "independent"]
+    single = LETTERS.parse(",".join(rule.single))
+
+    def extend(found: list[Triple], value: dict[int, int], free: int) -> Iterator[list[Triple]]:
+        pattern = patterns[len(found)]
+        letter = next((x for x in members(sum(pattern)) if x not in value), None)
+        if letter is not None:
+            for subset in (1 << v for v in members(free)) if single >> letter & 1 else subsets(free):
+                yield from extend(found, value | {letter: subset}, free & ~subset)
+            return
+        a, b, c = (sum(value[x] for x in members(letters)) for letters in pattern)
+        last = len(found) == len(patterns) - 1
+        if (not a or not b or holds(a, b, c)) != last:
+            yield from [[*found, (a, b, c)]] if last else extend([*found, (a, b, c)], value, free)
+
+    return extend([], {}, whole)

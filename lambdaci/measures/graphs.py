@@ -1,6 +1,6 @@
 """Graphs on the variables, and separation in them (Definitions 6.1 and 7.1)."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
@@ -59,17 +59,40 @@ class Graph:
             cycle = " -> ".join(variables.names[v] for v in error.args[1])
             raise BadInput(f"the graph has a cycle: {cycle}") from None
 
-    def separates(self, a: int, b: int, c: int) -> bool:
-        """In a DAG, separation is read in the moral graph of the ancestral set."""
+    @cached_property
+    def children(self) -> list[int]:
+        """The neighbours, if the graph is undirected."""
+        children = [0] * len(self.parents)
+        for v, parents in enumerate(self.parents):
+            for u in members(parents):
+                children[u] |= 1 << v
+        return children
+
+    def induced(self, nodes: int) -> "Graph":
+        edges = frozenset((u, v) for u, v in self.edges if nodes >> u & nodes >> v & 1)
+        return Graph(nodes, edges, self.directed)
+
+    def moral(self, within: int) -> list[int]:
+        """The neighbours in the moral graph of the ancestral set of `within`; a node may be its own."""
         if not self.directed:
-            return not reach(a, self.parents, ~c) & b
-        ancestral = reach(a | b | c, self.parents, self.nodes)
+            return self.parents
         moral = [0] * len(self.parents)
-        for v in members(ancestral):
+        for v in members(reach(within, self.parents, self.nodes)):
             family = self.parents[v] | 1 << v
             for u in members(family):
                 moral[u] |= family
-        return not reach(a, moral, ~c) & b
+        return moral
+
+    def separates(self, a: int, b: int, c: int) -> bool:
+        """In a DAG, separation is read in the moral graph of the ancestral set."""
+        return not reach(a, self.moral(a | b | c), ~c) & b
+
+    def sources(self, needs: Iterable[int], off: int) -> int:
+        """The nodes with a directed path to each of the sets `needs` that avoids `off`."""
+        found = self.nodes & ~off
+        for need in needs:
+            found &= reach(need & ~off, self.parents, ~off)
+        return found
 
     def full_components(self) -> Iterator[tuple[int, int]]:
         """Each (K, S) where S is a minimal separator and K a component beside it that touches all of S.

@@ -1,6 +1,6 @@
 """Side conditions that need no measure: assumptions, axioms by enumeration, and Markov properties."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from lambdaci.errors import Rejected, require
 from lambdaci.kernel.steps import Note, Setting
@@ -22,6 +22,12 @@ def by_cases(setting: Setting, fact: Fact, premises: Sequence[Fact], witness: En
 def trivial(setting: Setting, fact: Fact, premises: Sequence[Fact], witness: Entry) -> Note:
     require(not fact.sets[0] or not fact.sets[1], "neither side is empty")
     return ()
+
+
+def weaker(statement: Sequence[int], than: Sequence[int]) -> bool:
+    """Whether one triple (A, B, C) follows from another by (L1)–(L3)."""
+    (a, b, c), (i, j, k) = statement, than
+    return not (k & ~c or c & ~(i | j | k)) and (not (a & ~i or b & ~j) or not (a & ~j or b & ~i))
 
 
 def unordered(fact: Fact) -> Fact:
@@ -74,15 +80,11 @@ def separated(setting: Setting, fact: Fact, premises: Sequence[Fact], witness: E
 def markov_basis(graph: Graph, variables: Variables, contraction: bool) -> Iterator[Fact]:
     """Separations that imply all the others, by (L1)–(L3) and, if it is available, (L4).
 
-    `docs/rules.md` has the argument.
+    `docs/implications.md` has the argument.
     """
     whole = graph.nodes
     if contraction and graph.directed:
-        earlier = 0
-        for v in graph.order(variables):
-            if rest := earlier & ~graph.parents[v]:
-                yield independent(1 << v, rest, graph.parents[v])
-            earlier |= 1 << v
+        yield from local_basis(graph, graph.order(variables))
     elif contraction:
         yield from (independent(k, whole & ~k & ~s, s) for k, s in graph.full_components())
     elif graph.directed:
@@ -99,9 +101,46 @@ def markov_basis(graph: Graph, variables: Variables, contraction: bool) -> Itera
                 yield independent(whole & ~b & ~c, b, c)
 
 
+def local_basis(graph: Graph, order: Iterable[int]) -> Iterator[Fact]:
+    """Each node against the earlier ones given its parents; if undirected, all given its neighbours."""
+    earlier = 0 if graph.directed else graph.nodes
+    for v in order:
+        if rest := earlier & ~graph.parents[v] & ~(1 << v):
+            yield independent(1 << v, rest, graph.parents[v])
+        earlier |= 1 << v
+
+
+def _order(graph: Graph, variables: Variables, entry: Entry) -> list[int]:
+    order, earlier = [variables.index(name.scalar()) for name in entry.items(graph.nodes.bit_count())], 0
+    for v in order:
+        require(not (graph.parents[v] | 1 << v) & ~(earlier ^ 1 << v), "the order must put parents first")
+        earlier |= 1 << v
+    return order
+
+
 def every_separation(setting: Setting, fact: Fact, premises: Sequence[Fact], witness: Entry) -> Note:
-    known = set(map(unordered, premises))
-    for needed in markov_basis(graph_of(fact), setting.variables, Fact("L4") in known):
+    known, graph = set(map(unordered, premises)), graph_of(fact)
+    contraction = Fact("L4") in known
+    if contraction and graph.directed and "order" in witness:
+        basis = local_basis(graph, _order(graph, setting.variables, witness["order"]))
+    elif contraction and not graph.directed and Fact("L5") in known:
+        basis = local_basis(graph, members(graph.nodes))
+    else:
+        basis = markov_basis(graph, setting.variables, contraction)
+    for needed in basis:
         if unordered(needed) not in known:
             raise Rejected(f"the separation {show_fact(needed, setting.variables)} is not shown")
+    return ()
+
+
+def has_fewer_separations(wider: Graph, graph: Graph) -> bool:
+    """A sufficient test: `wider` has all edges of `graph`, or is undirected and has its moral graph's."""
+    if wider.directed:
+        return not graph.edges or (graph.directed and graph.edges <= wider.edges)
+    moral = graph.moral(graph.nodes)
+    return not any(moral[v] & ~wider.parents[v] & ~(1 << v) for v in members(graph.nodes))
+
+
+def supergraph(setting: Setting, fact: Fact, premises: Sequence[Fact], witness: Entry) -> Note:
+    require(has_fewer_separations(graph_of(fact), graph_of(premises[0])), "an edge is missing")
     return ()

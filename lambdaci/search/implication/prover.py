@@ -1,0 +1,192 @@
+"""Deriving statements from the premises: first by the plain axioms, then by stronger rules."""
+
+from collections.abc import Iterator
+from functools import cached_property, partial
+from itertools import combinations, islice
+
+from lambdaci.kernel.checks.logic import graph_of, local_basis, markov_basis, weaker
+from lambdaci.kernel.premises import Triple, violations
+from lambdaci.kernel.rules import Rule
+from lambdaci.kernel.steps import Setting, Step
+from lambdaci.measures.facts import Fact, independent
+from lambdaci.measures.variables import members, subsets
+from lambdaci.search.implication.chains import chains
+from lambdaci.search.implication.dags import Dag, recognise
+from lambdaci.search.implication.elementary import MOST_VARIABLES, Elementary
+from lambdaci.search.implication.saturation import Saturation
+from lambdaci.search.implication.support import Support
+from lambdaci.search.implication.views import Views
+from lambdaci.search.implication.writer import Known, Writer, triple
+
+SMALL = 9
+"""Up to this many variables, closures are computed in full and every elementary statement is tried."""
+MOST_WORK = 300_000
+"""Pairs of statements tried in one closure, beyond that."""
+MOST_SEPARATIONS = 1000
+"""Separations of an undirected graph that are listed to combine with other premises."""
+LEVELS = 3
+"""The efforts that `beyond_axioms` knows: views from one variable; all rules there; views within views."""
+
+
+def elementary_statements(whole: int) -> Iterator[Triple]:
+    for i, j in combinations(members(whole), 2):
+        yield from ((1 << i, 1 << j, c) for c in subsets(whole & ~(1 << i | 1 << j)))
+
+
+class Prover:
+    def __init__(self, setting: Setting) -> None:
+        self.writer = writer = Writer(setting)
+        self.whole = setting.variables.all
+        self.size = self.whole.bit_count()
+        given = dict.fromkeys(fact for fact in writer.premises.given if fact.holds)
+        self.markov = [fact for fact in given if fact.kind == "markov"]
+        self.stated = [
+            writer.cited(fact, triple(fact))
+            for fact in given
+            if fact.kind == "independent" and fact.sets[0] and fact.sets[1]
+        ]
+        self.explosive, self.contraction, self.intersection = map(writer.has, ("E1", "L4", "L5"))
+        self._level = -1
+
+    def separations(self, markov: Fact) -> Iterator[Known]:
+        graph, variables = graph_of(markov), self.writer.setting.variables
+        basis = list(local_basis(graph, graph.order(variables) if graph.directed else members(self.whole)))
+        if self.size <= SMALL or (self.contraction and not graph.directed and self.size <= 30):
+            basis += islice(markov_basis(graph, variables, self.contraction), 20 * MOST_SEPARATIONS)
+        return (self.writer.cited(markov, (a, b, c)) for a, b, c in dict.fromkeys(f.sets for f in basis))
+
+    @cached_property
+    def statements(self) -> list[Known]:
+        """The premises, with separations in place of each graph."""
+        return [*self.stated, *(known for markov in self.markov for known in self.separations(markov))]
+
+    @cached_property
+    def dag(self) -> Dag | None:
+        """A DAG in the premises that are listed one by one."""
+        worthwhile = self.contraction and self.size > SMALL and 4 * len(self.stated) >= self.size
+        return recognise(self.stated, self.whole) if worthwhile else None
+
+    @cached_property
+    def graph_only(self) -> bool:
+        """Whether the axioms give the separations of one graph, and nothing else."""
+        if self.writer.premises.rules or len(self.markov) > 1:
+            return False
+        if self.markov:
+            return all(graph_of(self.markov[0]).separates(*known.sets) for known in self.stated)
+        return bool(self.dag and self.dag.exact)
+
+    @cached_property
+    def closure(self) -> Saturation:
+        closure = Saturation(self.writer, self.whole, self.contraction, self.intersection)
+        for known in self.statements:
+            closure.add(known)
+        return closure
+
+    @cached_property
+    def _elementary(self) -> Elementary:
+        known = {*self.statements, *self.closure.reached}
+        return Elementary(self.writer, self.size, sorted(known, key=lambda k: k.sets), self.intersection)
+
+    @cached_property
+    def support(self) -> Support:
+        """(L5) and a user's rules can forbid faces that no premise does."""
+        if (self.intersection or self.writer.premises.rules) and not self.graph_only:
+            self._saturate()
+            statements = [*self.statements, *self.closure.reached]
+        else:
+            statements = self.statements
+        return Support(self.writer, statements, self.markov, self.dag)
+
+    @cached_property
+    def views(self) -> Views:
+        return Views(self.writer, self.support if self.explosive else None)
+
+    def _saturate(self) -> None:
+        self.closure.run(until=MOST_WORK)
+
+    def directly(self, goal: Triple) -> Known | None:
+        """From one premise."""
+        a, b, _ = goal
+        if not a or not b:
+            return Known(*goal, lambda: self.writer.infer("trivial", independent(*goal)))
+        if found := [known for known in self.stated if weaker(goal, known.sets)]:
+            return min(found, key=lambda known: (known.a | known.b).bit_count())
+        graphs = (markov for markov in self.markov if graph_of(markov).separates(*goal))
+        return next((self.writer.cited(markov, goal) for markov in graphs), None)
+
+    def by_axioms(self, goal: Triple, thorough: bool = True) -> Known | None:
+        if known := self.directly(goal) or (self.dag and self.dag.derive(self.writer, *goal)):
+            return known
+        if self.size > SMALL and self.graph_only:
+            return None
+        if self.size <= SMALL or self.size > MOST_VARIABLES or not self.contraction:
+            return self.closure.run(goal, until=MOST_WORK)
+        # Whole sets are quicker while the closure is sparse. Give them what the other way would cost.
+        known = self.closure.run(goal, until=1000 + (1 << self.size) // 32)
+        if known or self.closure.finished or not thorough:
+            return known
+        return self._elementary.derive(goal)
+
+    def by_constants(self, goal: Triple) -> Known | None:
+        if not self.explosive:
+            return None
+        derive = partial(self.by_axioms, thorough=False)
+        return self.views.conclude(goal, partial(self.views.by_constants, derive=derive))
+
+    def beyond_axioms(self, goal: Triple, level: int) -> Known | None:
+        if self.size > SMALL:
+            if level or self.graph_only or self.size > 30 or self.writer.premises.class_ == "classical":
+                return None
+            self._saturate()
+            self.views.close(self.closure.reached, 1, further=False, until=MOST_WORK // self.size // 4)
+            return self.views.conclude(goal, self.views.by_closure)
+        while self._level < level:
+            self._level += 1
+            if known := self._by_level(goal):
+                self._level -= 1
+                return known
+        return self.closure.run(goal) or self._by_views(goal)
+
+    def _by_views(self, goal: Triple) -> Known | None:
+        classical = self.writer.premises.class_ == "classical"
+        return None if classical else self.views.conclude(goal, self.views.by_closure)
+
+    def _by_level(self, goal: Triple | None) -> Known | None:
+        """Feed what the stronger rules give back to the axioms, until the goal or nothing new appears."""
+        closure, level, classical = self.closure, self._level, self.writer.premises.class_ == "classical"
+        depth = 1 if level < 2 else self.size if self.size <= 6 else 3 if self.size == 7 else 2
+        while True:
+            self._saturate()
+            new = list(chains(self.writer, closure)) if level and (self.explosive or classical) else []
+            if not classical and not new:
+                self.views.close(closure.reached, depth, further=level > 0, until=MOST_WORK // 10)
+            if goal and (known := closure.reached.find(*goal) or self._by_views(goal)):
+                return known
+            if self.explosive and not new:
+                open_ = (
+                    sets for sets in elementary_statements(self.whole) if not closure.reached.find(*sets)
+                )
+                new += filter(None, map(self._by_views, open_))
+            if not new and level == LEVELS - 1:
+                new += (known for rule in self.writer.premises.rules for known in self._by_rule(rule))
+            if not new or closure.work > MOST_WORK:
+                return None
+            for known in new:
+                closure.add(known)
+
+    def close(self, level: int) -> None:
+        """Bring `closure` up to all that the rules of this level give."""
+        while self._level < level:
+            self._level += 1
+            self._by_level(None)
+
+    def _by_rule(self, rule: Rule) -> Iterator[Known]:
+        find = self.closure.reached.find
+        for *premises, goal in violations(rule, self.whole, lambda *sets: bool(find(*sets))):
+            if self.closure.is_new(*goal):
+                parents = [known for sets in premises if (known := self.directly(sets) or find(*sets))]
+                yield Known(*goal, partial(self._apply, rule, premises, goal), *parents, cost=10)
+
+    def _apply(self, rule: Rule, premises: list[Triple], goal: Triple, *steps: Step) -> Step:
+        exact = [self.writer.weaken(step, *sets) for step, sets in zip(steps, premises, strict=True)]
+        return self.writer.infer(rule.name, independent(*goal), *exact)
