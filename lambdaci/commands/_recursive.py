@@ -1,0 +1,34 @@
+"""Options and output that the commands on max-linear and linear models share."""
+
+from argparse import ArgumentParser, ArgumentTypeError
+
+from lambdaci.maxlinear.matrices import Matrix
+from lambdaci.maxlinear.showing import rounded, table
+
+WIDEST = 20
+"""A matrix with more columns is printed as a list of its entries."""
+
+
+def assignments(text: str) -> dict[str, str]:
+    pairs = [[side.strip() for side in item.split("=")] for item in text.split(",")]
+    if any(len(pair) != 2 or "" in pair for pair in pairs) or len({pair[0] for pair in pairs}) < len(pairs):
+        raise ArgumentTypeError("expected NAME=VALUE, … with each name once")
+    return {pair[0]: pair[1] for pair in pairs}
+
+
+def positive(text: str) -> int:
+    if int(text) < 1:
+        raise ArgumentTypeError("must be a positive whole number")
+    return int(text)
+
+
+def add_digits(parser: ArgumentParser) -> None:
+    parser.add_argument("--digits", type=positive, metavar="N", help="round to N significant digits")
+
+
+def shown_matrix(matrix: Matrix, digits: int | None) -> str:
+    if len(matrix.columns) <= WIDEST:
+        top, *rest = matrix.cells(digits)
+        return table([["from\\to", *top[1:]], *rest])
+    entries = ([str(u), str(v), rounded(weight, digits)] for (u, v), weight in matrix.items())
+    return table([["from", "to", "weight"], *entries])

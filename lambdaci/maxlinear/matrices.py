@@ -1,0 +1,148 @@
+"""Labelled matrices over the max-times semiring. Entry (u, v) is from u to v."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+from lambdaci.errors import BadInput, unknown_name
+from lambdaci.maxlinear import showing
+from lambdaci.maxlinear.weights import ONE, ZERO, Weight, decimal_of, heaviest, same, substitute
+
+Label = Hashable
+Row = dict[Label, Weight]
+Given = Mapping[Label, "Weight | float"]
+"""A float stands for its decimal; working that out waits until its row is read."""
+MOST_POWER = 100_000
+
+
+class Matrix:
+    """`matrix[u, v]` is a Fraction, or a maximum of monomials. `@` is ⊙, `|` is ∨, and `**` a ⊙-power."""
+
+    def __init__(self, rows: Iterable[Label], columns: Iterable[Label], given: Mapping[Label, Given]) -> None:
+        """`given` has each row, and in it only what is not zero. Use `tropical_matrix` to make one."""
+        self.rows, self.columns = tuple(rows), tuple(columns)
+        self._given = given
+        self._known: dict[Label, Row] = {}
+        self._index = {v: j for j, v in enumerate(self.columns)}
+        self._lists: dict[Label, list[Weight]] = {}
+
+    def __getitem__(self, pair: tuple[Label, Label]) -> Weight:
+        u, v = pair
+        try:
+            return self._lists[u][self._index[v]]
+        except KeyError:
+            self._lists[u] = self._listed(self._row(u))
+        return self._lists[u][self._index[v]]
+
+    def _listed(self, row: Row) -> list[Weight]:
+        index = self._index
+        entries: list[Weight] = [ZERO] * len(index)
+        for v, weight in row.items():
+            entries[index[v]] = weight
+        return entries
+
+    def _row(self, u: Label) -> Row:
+        if u not in self._known:
+            self._compute(u)
+        return self._known[u]
+
+    def _compute(self, u: Label) -> None:
+        self._known[u] = {v: decimal_of(w) if isinstance(w, float) else w for v, w in self._given[u].items()}
+
+    def _all_rows(self) -> Iterator[tuple[Label, Row]]:
+        return ((u, self._row(u)) for u in self.rows)
+
+    def row(self, u: Label) -> Row:
+        """The entries that are not zero."""
+        return dict(self._row(u))
+
+    def items(self) -> Iterator[tuple[tuple[Label, Label], Weight]]:
+        """Each entry that is not zero, with its row and column."""
+        return (((u, v), weight) for u, row in self._all_rows() for v, weight in row.items())
+
+    def tolist(self) -> list[list[Weight]]:
+        return [self._listed(row) for _, row in self._all_rows()]
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
+        import numpy as np
+
+        return np.array(self.tolist(), dtype=dtype or float)
+
+    def __iter__(self) -> Iterator[list[Weight]]:
+        return iter(self.tolist())
+
+    def __matmul__(self, other: Matrix) -> Matrix:
+        if set(self.columns) != set(other.rows):
+            raise BadInput("the columns of the left matrix must have the labels of the rows of the right one")
+        product = {}
+        for u in self.rows:
+            terms: dict[Label, list[Weight]] = {}
+            for k, left in self._row(u).items():
+                for v, right in other._row(k).items():
+                    terms.setdefault(v, []).append(left * right)
+            product[u] = {v: heaviest(weights) for v, weights in terms.items()}
+        return Matrix(self.rows, other.columns, product)
+
+    def __or__(self, other: Matrix) -> Matrix:
+        if not self._labelled_as(other):
+            raise BadInput("the two matrices must have the same labels")
+        joined = {}
+        for u in self.rows:
+            ours, theirs = self._row(u), other._row(u)
+            joined[u] = ours | {v: heaviest([w, ours[v]]) if v in ours else w for v, w in theirs.items()}
+        return Matrix(self.rows, self.columns, joined)
+
+    def __pow__(self, power: int) -> Matrix:
+        if not isinstance(power, int) or not 0 <= power <= MOST_POWER:
+            raise BadInput(f"the power must be a whole number from 0 to {MOST_POWER:,}")
+        result = Matrix(self.nodes, self.nodes, {u: {u: ONE} for u in self.nodes})
+        for bit in f"{power:b}":
+            result = result @ result
+            result = result @ self if bit == "1" else result
+        return result
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Matrix):
+            return NotImplemented
+        pairs = ((self._row(u), other._row(u)) for u in self.rows)
+        return self._labelled_as(other) and all(
+            ours.keys() == theirs.keys() and all(same(w, theirs[v]) for v, w in ours.items())
+            for ours, theirs in pairs
+        )
+
+    def _labelled_as(self, other: Matrix) -> bool:
+        return set(self.rows) == set(other.rows) and set(self.columns) == set(other.columns)
+
+    @cached_property
+    def nodes(self) -> tuple[Label, ...]:
+        if set(self.rows) != set(self.columns):
+            raise BadInput("the rows and the columns must have the same labels")
+        return self.rows
+
+    def is_idempotent(self) -> bool:
+        return self @ self == self
+
+    def at(self, values: Mapping[str, Any]) -> Matrix:
+        """The matrix with numbers in place of some symbols."""
+        known = {name for _, w in self.items() if not isinstance(w, Fraction) for name in w.symbols}
+        for name in values:
+            if name not in known:
+                raise BadInput(unknown_name("symbol", name, sorted(known)))
+        entries = {u: {v: substitute(w, values) for v, w in self._row(u).items()} for u in self.rows}
+        return Matrix(self.rows, self.columns, entries)
+
+    def cells(self, digits: int | None = None) -> list[list[str]]:
+        """The entries as text, with the labels above and beside them."""
+        zeros, lines = dict.fromkeys(self.columns, "0"), [["", *map(str, self.columns)]]
+        for u, row in self._all_rows():
+            shown = {v: showing.rounded(weight, digits) for v, weight in row.items()}
+            lines.append([str(u), *(zeros | shown).values()])
+        return lines
+
+    def __repr__(self) -> str:
+        if len(self.rows) * len(self.columns) > 10_000:
+            return f"<tropical matrix, {len(self.rows)} × {len(self.columns)}>"
+        return showing.table([["from\\to", *self.cells()[0][1:]], *self.cells()[1:]])

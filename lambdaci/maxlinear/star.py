@@ -1,0 +1,170 @@
+"""The Kleene star, with its critical paths and its minimum DAG."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from itertools import pairwise
+from math import prod
+from typing import Any, cast
+
+from lambdaci.algebra.tropical import parents_first, path_sums
+from lambdaci.errors import BadInput, located, quoted
+from lambdaci.maxlinear import showing
+from lambdaci.maxlinear.heaviest import Paths
+from lambdaci.maxlinear.matrices import Label, Matrix, Row
+from lambdaci.maxlinear.weights import ONE, ZERO, Weight, compare, heaviest, is_symbolic
+
+AT_ONCE = range(80, 3001)
+"""The sizes at which it pays to compute all rows together, once a few have been asked for."""
+
+
+class Star(Matrix):
+    """I ∨ C ∨ C⊙C ∨ …: the heaviest path for each pair. Rows are computed when they are read."""
+
+    def __init__(self, weights: Matrix) -> None:
+        nodes, given = weights.nodes, weights._given
+        if isinstance(weights, Star):
+            given = {u: weights._row(u) for u in nodes}
+        super().__init__(nodes, nodes, {})
+        self.weights = weights
+        for u in nodes:
+            if u in given[u] and compare(weights._row(u)[u], ONE) not in (-1, 0):
+                raise BadInput(self._too_heavy([u, u]))
+        self._symbolic = any(map(is_symbolic, {type(w) for row in given.values() for w in row.values()}))
+        self._cycle = ""
+        self._arrange(list(nodes), given)
+        if any(row and min(row) < u for u, row in enumerate(self._arcs)):
+            parents: list[list[int]] = [[] for _ in nodes]
+            for i, row in enumerate(self._arcs):
+                for j in row:
+                    parents[j].append(i)
+            try:
+                self._arrange([nodes[i] for i in parents_first(parents, nodes)], given)
+            except BadInput as error:
+                if self._symbolic:
+                    raise BadInput(f"symbolic weights need a DAG, but {error}") from None
+                self._cycle = str(error)
+        self.acyclic = not self._cycle
+        if self._cycle and (cycle := self._paths.heavy_cycle()):
+            raise BadInput(self._too_heavy([nodes[i] for i in (*cycle, cycle[0])]))
+
+    def _arrange(self, order: list[Label], given: Mapping[Label, Mapping[Label, Any]]) -> None:
+        self._order = order
+        self._rank = rank = {u: i for i, u in enumerate(order)}
+        self._arcs = [{rank[v]: w for v, w in given[u].items()} for u in order]
+        for i, row in enumerate(self._arcs):
+            row.pop(i, None)
+
+    def _too_heavy(self, cycle: list[Label]) -> str:
+        weight = prod(cast(Any, self.weights._row(u)[v]) for u, v in pairwise(cycle))
+        size = showing.exact(weight)
+        size = size if len(size) < 60 else f"about {showing.rounded(weight, 20)}"
+        return (
+            f"the cycle {showing.arrows(cycle)} has weight {size}; "
+            "the Kleene star exists only if no cycle is heavier than 1"
+        )
+
+    @cached_property
+    def _paths(self) -> Paths:
+        return Paths(self._arcs)
+
+    @cached_property
+    def _exact_arcs(self) -> list[dict[int, Weight]]:
+        return [{self._rank[v]: w for v, w in self.weights._row(u).items() if v != u} for u in self._order]
+
+    @cached_property
+    def _parents(self) -> dict[Label, Row]:
+        parents: dict[Label, Row] = {v: {} for v in self.rows}
+        for (u, v), weight in self.weights.items():
+            if u != v:
+                parents[v][u] = weight
+        return parents
+
+    def _all_rows(self) -> Iterator[tuple[Label, Row]]:
+        self._compute_all()
+        return super()._all_rows()
+
+    def _compute_all(self) -> None:
+        """Where that is quicker than row by row."""
+        size = len(self._order)
+        if self.acyclic and not self._symbolic and size in AT_ONCE and len(self._known) < size:
+            from lambdaci.maxlinear.all_pairs import all_rows
+
+            self._known.update(
+                zip(self._order, cast(list[Row], all_rows(self._paths, self._order)), strict=True)
+            )
+
+    def _compute(self, u: Label) -> None:
+        start, size = self._rank[u], len(self._order)
+        if len(self._known) > size**2 // 1_500_000:
+            self._compute_all()
+        if u not in self._known:
+            found: Mapping[int, Weight]
+            if self._symbolic:
+                found = path_sums(self._exact_arcs, range(size), start, cast(Weight, ONE), heaviest)
+            else:
+                found = self._paths.starting_at(start)
+            self._known[u] = dict(zip(map(self._order.__getitem__, found), found.values(), strict=True))
+
+    def at(self, values: Mapping[str, Any]) -> Star:
+        return Star(self.weights.at(values))
+
+    def _ways_in(self, u: Label, v: Label) -> dict[Label, Weight]:
+        """For each parent of v, the heaviest path from u that ends with the edge from it."""
+        if self._cycle:
+            raise BadInput(f"critical paths are defined on a DAG, but {self._cycle}")
+        row = self._row(u)
+        return {p: row[p] * weight for p, weight in self._parents[v].items() if p in row}
+
+    def _last_steps(self, u: Label, v: Label) -> list[Label]:
+        """The parents of v that lie on a critical path from u."""
+        ways = self._ways_in(u, v)
+        if len(ways) < 2:
+            return list(ways)
+        with located(f"from {u} to {v}"):
+            return [p for p, weight in ways.items() if _decided(weight, _others(ways, p)) >= 0]
+
+    def critical_paths(self, u: Label, v: Label) -> Iterator[list[Label]]:
+        """Every path from u to v whose weight is the entry. There may be very many; they come one by one."""
+        pending = [[v]] if self[u, v] else []
+        while pending:
+            path = pending.pop()
+            if path[0] == u:
+                yield path
+            else:
+                pending += [[p, *path] for p in reversed(self._last_steps(u, path[0]))]
+
+    def tie(self) -> tuple[Label, Label] | None:
+        """A pair that is joined by more than one critical path."""
+        joins = {v for v, parents in self._parents.items() if len(parents) > 1}
+        pairs = ((u, v) for u in self._order for v in self._row(u) if v in joins)
+        return next((pair for pair in pairs if len(self._last_steps(*pair)) > 1), None)
+
+    def is_generic(self) -> bool:
+        return self.tie() is None
+
+    def rivals(self) -> dict[tuple[Label, Label], Weight]:
+        """For each edge, the heaviest other path between its ends."""
+        edges = (pair for pair, _ in self.weights.items() if pair[0] != pair[1])
+        alone = {v for v, parents in self._parents.items() if len(parents) == 1 and not self._cycle}
+        return {(u, v): ZERO if v in alone else _others(self._ways_in(u, v), u) for u, v in edges}
+
+    def minimum_dag(self) -> Matrix:
+        """The weights of the edges that are the only critical path between their ends."""
+        kept: dict[Label, Row] = {u: {} for u in self.rows}
+        for (u, v), rival in self.rivals().items():
+            with located(f"the edge {u} -> {v}"):
+                if _decided(self._parents[v][u], rival) > 0:
+                    kept[u][v] = self._parents[v][u]
+        return Matrix(self.rows, self.rows, kept)
+
+
+def _others(ways: Mapping[Label, Weight], but: Label) -> Weight:
+    return heaviest([weight for p, weight in ways.items() if p != but] or [ZERO])
+
+
+def _decided(x: Weight, y: Weight) -> int:
+    if (sign := compare(x, y)) is None:
+        raise BadInput(f"it depends on how {quoted(x)} compares with {quoted(y)}; give the symbols values")
+    return sign
