@@ -20,6 +20,7 @@ SAMPLE = 200
 _NUMBER = re.compile(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9]+)?|[+-]?[0-9]+/[0-9]+")
 _GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}([., '’\xa0\u202f])[0-9]{3}(\1[0-9]{3})*((?!\1)[.,][0-9]+)?")
 _TWO_READINGS = re.compile(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}")
+_MISSING = ("", ".", "na", "n/a", "#n/a", "<na>", "nan", "null", "none")
 _INDEX_NAMES = ("", "Unnamed: 0", "...1")
 
 
@@ -31,6 +32,10 @@ class Row(NamedTuple):
 def is_number(cell: str) -> bool:
     cell = cell.strip().replace("−", "-")
     return bool(_NUMBER.fullmatch(cell) or _GROUPED.fullmatch(cell))
+
+
+def is_missing(cell: str) -> bool:
+    return cell.strip().lower() in _MISSING
 
 
 def numbered(cells: Sequence[str]) -> bool:
@@ -49,7 +54,7 @@ class Sheet:
         if announced := re.fullmatch(r'"?sep=(.)"?', self._lines[0]):
             self._lines[0] = ""
         self._separator = announced[1] if announced else self._find_separator()
-        sample = list(islice(self._records(self._separator), SAMPLE))
+        sample = list(islice(self._records(1), SAMPLE))
         if not sample:
             raise BadInput("the file is empty")
         self._left = min(_filled(row.cells)[0] for row in sample)
@@ -70,20 +75,22 @@ class Sheet:
             # R's write.table has no name above the row names.
             shifted = len(names) == self.width - 1
             self.header = ["", *names] if shifted else names + [""] * (self.width - len(names))
+        self._start = self.first.line if not header else body[0].line if body else len(self._lines) + 1
         self.labelled = bool(self.header and self.header[0] in _INDEX_NAMES)
         """Whether the first column holds R's row names or pandas' index."""
         self.decimal_comma = self._has_decimal_comma([c for row in sample[top:] for c in row.cells])
 
-    def _records(self, separator: str) -> Iterator[Row]:
-        reader = csv.reader(self._lines, delimiter=separator, skipinitialspace=True)
-        line = 1
+    def _records(self, start: int) -> Iterator[Row]:
+        lines = (f"{line}\n" for line in islice(self._lines, start - 1, None))
+        reader = csv.reader(lines, delimiter=self._separator, skipinitialspace=True, strict=True)
+        line = start
         try:
             for cells in reader:
                 if any(map(str.strip, cells)):
                     yield Row(line, cells)
-                line = reader.line_num + 1
+                line = start + reader.line_num
         except csv.Error as error:
-            raise BadInput(f"line {line}: {error}; is a quotation mark left open?") from None
+            raise BadInput(f"line {line}: {error}; look at its quotation marks") from None
 
     def _find_separator(self) -> str:
         """Commas come late, since they may be decimal commas."""
@@ -98,13 +105,28 @@ class Sheet:
             return telling.count(",") > telling.count(".")
         return self._separator == ";" and "," in "".join(numbers)
 
-    def rows(self) -> Iterator[Row]:
+    def blocks(self, size: int) -> Iterator[str]:
+        """A quick way through a large file: `size` rows at a time, with one cell on each line.
+
+        It stops early at anything irregular; `rows(done)` goes on from there.
+        """
+        end = len(self._lines) - (not self._lines[-1])
+        for start in range(self._start - 1, end, size):
+            lines = self._lines[start : min(start + size, end)]
+            text = "\n".join(lines)
+            if (
+                self._left
+                or '"' in text
+                or {line.count(self._separator) for line in lines} != {self.width - 1}
+            ):
+                return
+            yield text.replace(self._separator, "\n")
+
+    def rows(self, done: int = 0) -> Iterator[Row]:
         """The rows below the header, each with `width` cells."""
-        start, left, width = self.first.line + (self.header is not None), self._left, self.width
-        for row in self._records(self._separator):
+        left, width = self._left, self.width
+        for row in self._records(self._start + done):
             line, cells = row
-            if line < start:
-                continue
             if left or len(cells) != width:
                 if any(map(str.strip, cells[:left] + cells[left + width :])):
                     raise BadInput(
@@ -212,6 +234,8 @@ def square(text: str) -> Square:
     rows = rows[1:] if names else rows
     if beside and names and sorted(side) == sorted(names):
         rows.sort(key=lambda row: names.index(row.cells[0].strip()))
+    elif beside and names and not numbered(side) and list(map(_letters, side)) != list(map(_letters, names)):
+        raise BadInput("the names beside the matrix are not those above it")
     labels = names or ([top[0], *side] if beside else None)
     if labels and len(set(labels)) < len(labels):
         raise BadInput(f"the name {quoted(Counter(labels).most_common(1)[0][0])} is used twice")
@@ -220,12 +244,17 @@ def square(text: str) -> Square:
         entries.append([])
         for column, cell in enumerate(cells[beside:], 1 + beside):
             try:
-                if not cell.strip():
-                    raise BadInput("the cell is empty")
+                if is_missing(cell):
+                    raise BadInput("the value is missing" if cell.strip() else "the cell is empty")
                 entries[-1].append(sheet.plain(cell))
             except BadInput as error:
                 raise BadInput(f"line {line}, column {column}: {error}") from None
     return Square(labels, entries)
+
+
+def _letters(name: str) -> str:
+    """What is left of a name after R has made it a column name."""
+    return re.sub(r"^x(?=\d)|[\W_]", "", name.lower())
 
 
 def _is_corner(top: Sequence[str], side: Sequence[str]) -> bool:

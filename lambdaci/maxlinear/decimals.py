@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lambdaci.errors import BadInput, quoted
+from lambdaci.spreadsheets import is_missing
 
 Floats = NDArray[np.float64]
 
@@ -37,18 +38,23 @@ class Decimals(NamedTuple):
 
 
 def parse(cells: Sequence[str], point: str = ".") -> Decimals:
-    """Read all cells at once, by the places of the characters that are not digits."""
-    data = ("\n" * 2 + "\n".join(cells) + "\n").encode("ascii", "replace")
+    text = "\n".join(cells)
+    if text.count("\n") >= len(cells):
+        text = "\n".join(cell.replace("\n", "?") for cell in cells)
+    return parse_lines(text, point)
+
+
+def parse_lines(text: str, point: str) -> Decimals:
+    """Read a number from each line, all at once, by the places of the characters that are not digits."""
+    data = f"\n\n{text}\n".encode("ascii", "replace")
     characters = np.frombuffer(data, np.uint8)
     places = np.flatnonzero(characters - np.uint8(48) > 9)
     marks, digits_before = characters[places], np.diff(places, prepend=-1) - 1
     breaks = np.flatnonzero(marks == ord("\n"))
-    if len(breaks) != len(cells) + 2:
-        return parse([cell.replace("\n", "?") for cell in cells], point)
     # Walk back from the end of each cell, over the marks of [-] digits [. digits] [e [+-] digits].
     end = breaks[2:]
     at, tail, scaled, small = end - 1, end, None, None
-    odd = np.zeros(len(cells), dtype=bool)
+    odd = np.zeros(len(end), dtype=bool)
     if b"e" in data or b"E" in data:
         small = marks[at] == ord("-")
         is_e = marks | 32 == ord("e")
@@ -64,13 +70,15 @@ def parse(cells: Sequence[str], point: str = ".") -> Decimals:
     negative = (marks[at] == ord("-")) & (digits_before[at] == 0)
     odd |= at - negative != breaks[1:-1]
     if odd.any():
-        rest = parse(["0" if bad else cell for cell, bad in zip(cells, odd.tolist(), strict=True)], point)
+        rest = parse(
+            ["0" if bad else cell for cell, bad in zip(text.split("\n"), odd.tolist(), strict=True)], point
+        )
         return rest._replace(odd=rest.odd | odd)
     # A whole number past 2^64 is read as 2^64 - 1, which has 20 digits.
     mantissa = np.fromstring(data.translate(_SPACED, b".,+-"), dtype=np.uint64, sep="\n")
     exponent = -last_digits * pointed
     if scaled is not None and small is not None:
-        first = np.arange(len(cells)) + np.cumsum(scaled) - scaled
+        first = np.arange(len(end)) + np.cumsum(scaled) - scaled
         exponent[scaled] += mantissa[first[scaled] + 1].astype(np.int64) * np.where(small[scaled], -1, 1)
         mantissa = mantissa[first]
     return from_digits(mantissa, exponent, negative)
@@ -91,10 +99,10 @@ def from_digits(
 
 def read_exactly(text: str) -> Fraction:
     """One number that `parse` left as odd."""
-    if text.lower() in ("", "na", "nan", "n/a", "#n/a", "null", "none", "<na>", "."):
+    if is_missing(text):
         raise BadInput("the value is missing; remove the row or fill it in")
     if not _EXACT.fullmatch(text):
-        raise BadInput(f"{quoted(text)} is not a number")
+        raise BadInput(f"{quoted(text)} is not a number; correct it, or leave the column out")
     if len(text) > 1000:
         raise BadInput("the number is past the limit of 1,000 digits")
     value = Fraction(text)

@@ -3,9 +3,10 @@
 import re
 from itertools import islice
 from typing import NamedTuple
+from unicodedata import normalize
 
 from lambdaci.errors import BadInput, located, quoted
-from lambdaci.spreadsheets import Sheet, is_number, square
+from lambdaci.spreadsheets import Sheet, is_missing, is_number, square
 
 TAILS = ("from", "source", "src", "parent", "tail", "origin", "upstream")
 HEADS = ("to", "target", "dst", "dest", "child", "head", "destination", "downstream")
@@ -52,7 +53,7 @@ def read_graph(text: str) -> Listing:
 def _matrix(text: str) -> Listing:
     labels, entries = square(text)
     if labels and not all(is_number(row[i]) for i, row in enumerate(entries)):
-        raise BadInput("the diagonal of the matrix must be numbers")
+        raise BadInput("expected a square matrix, with names in the first column and numbers on the diagonal")
     nodes = labels or [str(i + 1) for i in range(len(entries))]
     edges = [
         Edge(u, v, weight, f"row {u}, column {v}")
@@ -102,7 +103,7 @@ def _edge_list(sheet: Sheet) -> Listing:
         with located(f"line {line}"):
             weight = sheet.plain(cells[weights[0]]) if weights else "1"
             edge = Edge(cells[tail].strip(), cells[head].strip(), weight, f"line {line}")
-            if "" in edge or weight.lower() in ("na", "nan", "#n/a"):
+            if "" in edge or is_missing(weight):
                 raise BadInput("a node or the weight is missing")
             if earlier := edges.get((edge.tail, edge.head)):
                 raise BadInput(f"the edge {quoted(f'{edge.tail} -> {edge.head}')} is also on {earlier.place}")
@@ -110,6 +111,11 @@ def _edge_list(sheet: Sheet) -> Listing:
     if not edges:
         raise BadInput("there are no edges")
     nodes = list(dict.fromkeys(node for pair in edges for node in pair))
+    spellings: dict[str, str] = {}
+    for node in nodes:
+        key = normalize("NFKC", node).rstrip(".")
+        if (other := spellings.setdefault(key.casefold() if len(key) > 2 else key, node)) != node:
+            raise BadInput(f"{quoted(other)} and {quoted(node)} look like one node, spelled in two ways")
     if all(node.isascii() and node.isdigit() for node in nodes):
         nodes.sort(key=lambda node: (len(node), node))
     return Listing(nodes, list(edges.values()))

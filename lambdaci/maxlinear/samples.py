@@ -3,16 +3,16 @@
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
-from itertools import islice
+from itertools import chain, islice
 from operator import itemgetter
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from lambdaci.errors import BadInput, located, quoted, unknown_name
 from lambdaci.maxlinear import decimals
 from lambdaci.maxlinear.decimals import Column, Decimals
-from lambdaci.spreadsheets import Sheet, is_number, numbered
+from lambdaci.spreadsheets import Row, Sheet, is_number, numbered
 
 Sample = dict[str, Column]
 
@@ -46,30 +46,36 @@ def read_sample(
         )
     names = [name or str(i) for i, name in enumerate(sheet.header or [""] * sheet.width, 1)][sheet.labelled :]
     chosen = chosen_columns(names, columns, exclude)
-    pick, width = itemgetter(*(i + sheet.labelled for i in chosen)), len(chosen)
-    rows, count = sheet.rows(), 0
+    places, width = [i + sheet.labelled for i in chosen], len(chosen)
+    point, size, count = "," if sheet.decimal_comma else ".", CELLS_AT_ONCE // width, 0
     parts: list[list[Any]] = []
+    for lines in sheet.blocks(size):
+        whole = decimals.parse_lines(lines, point)
+        part = Decimals(*(cast(Any, x).reshape(-1, sheet.width).T[places] for x in whole))
+        if whole.odd.any() or (positive and part.approximate.min() <= 0):
+            break
+        parts.append(list(part))
+        count += part.odd.shape[1]
+    rows, pick = sheet.rows(count), itemgetter(*places)
     others: list[dict[int, Fraction]] = [{} for _ in chosen]
-    while block := list(islice(rows, CELLS_AT_ONCE // width)):
-        cells: list[str] = []
-        for row in block:
-            cells += pick(row.cells)
+    while block := list(islice(rows, size)):
+        cells = list(chain.from_iterable(pick(row.cells) for row in block))
 
-        def place(i: int, block: Sequence[Any] = block, count: int = count) -> str:
+        def place(i: int, block: Sequence[Row] = block, count: int = count) -> str:
             row, column = divmod(i, width)
             return f"line {block[row].line} (row {count + row + 1}), column {quoted(names[chosen[column]])}"
 
-        part, odd = _read_cells(cells, sheet.plain, "," if sheet.decimal_comma else ".", place, positive)
+        part, odd = _read_cells(cells, sheet.plain, point, place, positive)
         for i, value in odd.items():
             others[i % width][count + i // width] = value
-        parts.append([np.ascontiguousarray(np.reshape(x, (-1, width)).T) for x in part])
+        parts.append([np.ascontiguousarray(cast(Any, x).reshape(-1, width).T) for x in part])
         count += len(block)
     if not count:
         raise BadInput("there are no rows of data")
-    whole = [np.concatenate(pieces, axis=1) for pieces in zip(*parts, strict=True)]
+    joined = [np.concatenate(pieces, axis=1) for pieces in zip(*parts, strict=True)]
     sample = {}
     for k, i in enumerate(chosen):
-        sample[names[i]] = decimals.column_of(Decimals(*(x[k] for x in whole)))
+        sample[names[i]] = decimals.column_of(Decimals(*(x[k] for x in joined)))
         sample[names[i]].others = others[k]
     return sample
 

@@ -94,6 +94,8 @@ def test_square_matrices(text, labels):
         ("0,1.5\n0.5,1\n2,3\n", "not square"),
         ("0,1,2\n1,,2\n2,1,0\n", "line 2, column 2: the cell is empty"),
         ("a,a\n0,1\n1,0\n", "used twice"),
+        (",a,b\na,0,1\nc,1,0\n", "not those above it"),
+        ('0,1\n1,"0\n', "line 2: .*quotation"),
         ("\n\n", "empty"),
     ],
 )

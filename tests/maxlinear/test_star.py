@@ -194,6 +194,8 @@ def test_files(text, tmp_path, capsys):
         ("from,to,weight\na,b,2\na,b,3\n", "line 3: the edge 'a -> b' is also on line 2"),
         ("from,to,weight\na,b,2\nb,c,\n", "line 3: a node or the weight is missing"),
         ("from,to,weight\na,b,2\nb,c,-1\n", "line 3: the weight '-1' is negative"),
+        ("from,to,weight\nrain,b,2\nRain,c,1\n", "spelled in two ways"),
+        ("from,to,weight\na,b,n/a\n", "missing"),
         ("1,2,3\n3,1,2\n2,3,1\n", "could be an edge list or a matrix"),
         ("x,y,a\nv,w,b\n", "could be an edge or a header"),
     ],
