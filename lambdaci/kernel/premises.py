@@ -48,14 +48,14 @@ def read_premises(problem: Entry, variables: Variables) -> Premises:
             check_kind(given[-1], class_)
     rules: dict[str, Rule] = {}
     for entry in problem.get("rule", []).items():
-        rule = _read_own_rule(entry)
+        rule = read_own_rule(entry)
         if rule.name in rules or rule.name in rulebook().rules:
             entry.fail(f"there is already a rule named {quoted(rule.name)}")
         rules[rule.name] = rule if "classes" in entry else replace(rule, classes=(class_,))
     return Premises(tuple(given), class_, tuple(rule for rule in rules.values() if class_ in rule.classes))
 
 
-def _read_own_rule(entry: Entry) -> Rule:
+def read_own_rule(entry: Entry) -> Rule:
     rule = read_rule(entry, assumed=True)
     if not all(pattern and pattern.kind == "independent" and pattern.holds for pattern in rule.patterns):
         entry.fail("the premises and the conclusion of a rule are statements, such as `A _||_ B,D | C`")

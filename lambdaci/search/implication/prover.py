@@ -1,7 +1,8 @@
 """Deriving statements from the premises: first by the plain axioms, then by stronger rules."""
 
-from collections.abc import Iterator
-from functools import cached_property, partial
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import cache, cached_property, partial
 from itertools import combinations, islice
 
 from lambdaci.kernel.checks.logic import graph_of, local_basis, markov_basis, weaker
@@ -20,9 +21,11 @@ from lambdaci.search.implication.writer import Known, Writer, triple
 
 SMALL = 9
 """Up to this many variables, closures are computed in full and every elementary statement is tried."""
+MEDIUM = 30
+"""Up to this many, the views from single variables are closed under the axioms."""
 MOST_WORK = 300_000
 """Pairs of statements tried in one closure, beyond that."""
-MOST_SEPARATIONS = 1000
+MOST_SEPARATIONS = 20_000
 """Separations of an undirected graph that are listed to combine with other premises."""
 LEVELS = 3
 """The efforts that `beyond_axioms` knows: views from one variable; all rules there; views within views."""
@@ -46,13 +49,19 @@ class Prover:
             if fact.kind == "independent" and fact.sets[0] and fact.sets[1]
         ]
         self.explosive, self.contraction, self.intersection = map(writer.has, ("E1", "L4", "L5"))
+        self.lists_every_separation = True
+        """Whether `statements` give all that the graphs among the premises do."""
         self._level = -1
 
     def separations(self, markov: Fact) -> Iterator[Known]:
         graph, variables = graph_of(markov), self.writer.setting.variables
         basis = list(local_basis(graph, graph.order(variables) if graph.directed else members(self.whole)))
-        if self.size <= SMALL or (self.contraction and not graph.directed and self.size <= 30):
-            basis += islice(markov_basis(graph, variables, self.contraction), 20 * MOST_SEPARATIONS)
+        if self.size <= SMALL or (self.contraction and not graph.directed and self.size <= MEDIUM):
+            rest = markov_basis(graph, variables, self.contraction)
+            basis += islice(rest, MOST_SEPARATIONS)
+            self.lists_every_separation &= not next(rest, None)
+        elif not (self.contraction and (graph.directed or self.intersection)):
+            self.lists_every_separation = False
         return (self.writer.cited(markov, (a, b, c)) for a, b, c in dict.fromkeys(f.sets for f in basis))
 
     @cached_property
@@ -135,7 +144,7 @@ class Prover:
 
     def beyond_axioms(self, goal: Triple, level: int) -> Known | None:
         if self.size > SMALL:
-            if level or self.graph_only or self.size > 30 or self.writer.premises.class_ == "classical":
+            if level or self.graph_only or self.size > MEDIUM or self.writer.premises.class_ == "classical":
                 return None
             self._saturate()
             self.views.close(self.closure.reached, 1, further=False, until=MOST_WORK // self.size // 4)
@@ -151,7 +160,7 @@ class Prover:
         classical = self.writer.premises.class_ == "classical"
         return None if classical else self.views.conclude(goal, self.views.by_closure)
 
-    def _by_level(self, goal: Triple | None) -> Known | None:
+    def _by_level(self, goal: Triple) -> Known | None:
         """Feed what the stronger rules give back to the axioms, until the goal or nothing new appears."""
         closure, level, classical = self.closure, self._level, self.writer.premises.class_ == "classical"
         depth = 1 if level < 2 else self.size if self.size <= 6 else 3 if self.size == 7 else 2
@@ -160,7 +169,7 @@ class Prover:
             new = list(chains(self.writer, closure)) if level and (self.explosive or classical) else []
             if not classical and not new:
                 self.views.close(closure.reached, depth, further=level > 0, until=MOST_WORK // 10)
-            if goal and (known := closure.reached.find(*goal) or self._by_views(goal)):
+            if known := closure.reached.find(*goal) or self._by_views(goal):
                 return known
             if self.explosive and not new:
                 open_ = (
@@ -168,24 +177,30 @@ class Prover:
                 )
                 new += filter(None, map(self._by_views, open_))
             if not new and level == LEVELS - 1:
-                new += (known for rule in self.writer.premises.rules for known in self._by_rule(rule))
+                new += self._by_rules(self._further_rules()) or self._by_rules(self.writer.premises.rules)
             if not new or closure.work > MOST_WORK:
                 return None
             for known in new:
                 closure.add(known)
 
-    def close(self, level: int) -> None:
-        """Bring `closure` up to all that the rules of this level give."""
-        while self._level < level:
-            self._level += 1
-            self._by_level(None)
+    def _further_rules(self) -> list[Rule]:
+        """The book's rules with three statements or more as premises, tried on single variables."""
+        setting = self.writer.setting
+        return [
+            replace(rule, single="ABCD")
+            for rule in setting.book.rules.values()
+            if setting.class_ in rule.classes and not rule.check and len(rule.premises) >= 3
+            if all(pattern and pattern.kind == "independent" and pattern.holds for pattern in rule.patterns)
+        ]
 
-    def _by_rule(self, rule: Rule) -> Iterator[Known]:
-        find = self.closure.reached.find
-        for *premises, goal in violations(rule, self.whole, lambda *sets: bool(find(*sets))):
-            if self.closure.is_new(*goal):
-                parents = [known for sets in premises if (known := self.directly(sets) or find(*sets))]
-                yield Known(*goal, partial(self._apply, rule, premises, goal), *parents, cost=10)
+    def _by_rules(self, rules: Iterable[Rule]) -> list[Known]:
+        find, new = cache(self.closure.reached.find), []
+        for rule in rules:
+            for *premises, goal in violations(rule, self.whole, lambda *sets: bool(find(*sets))):
+                if self.closure.is_new(*goal):
+                    parents = [known for sets in premises if (known := self.directly(sets) or find(*sets))]
+                    new.append(Known(*goal, partial(self._apply, rule, premises, goal), *parents, cost=5))
+        return new
 
     def _apply(self, rule: Rule, premises: list[Triple], goal: Triple, *steps: Step) -> Step:
         exact = [self.writer.weaken(step, *sets) for step, sets in zip(steps, premises, strict=True)]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import islice, product
+from itertools import islice, product, zip_longest
 
 from lambdaci.errors import Undecided
 from lambdaci.kernel.checks.logic import graph_of, instances
@@ -131,9 +131,9 @@ class Refuter:
         goals = [goal]
         if prover.contraction:
             goals = [piece for piece in pieces(*goal) if not prover.closure.reached.find(*piece)][:12]
-        budget = BUDGETS[level] * 40 // (40 + len(premises))
-        for group in zip(*(spaces(kind, level) for kind in self._kinds), strict=False):
-            for space, piece in product(group, goals):
+        for group in zip_longest(*(spaces(kind, level) for kind in self._kinds)):
+            for space, piece in product(filter(None, group), goals):
+                budget = BUDGETS[level] * 40 // (40 + len(premises)) * 40 // (40 + space.all.bit_length())
                 yield from islice(search(space, premises, piece, prover.whole, budget), 8)
 
     def completed(self, model: Model) -> Model | None:

@@ -45,7 +45,7 @@ class ImplicationSolver:
         advice = "leave out variables" if self.prover.size > SMALL else "supply a rule of your own"
         raise Undecided(f"{reason}; try a measure that you suspect as a problem file, or {advice}")
 
-    def decide(self, goal: Triple, levels: int = LEVELS) -> Known | Model | None:
+    def decide(self, goal: Triple) -> Known | Model | None:
         """A derivation or a counter-measure for one statement; the cheapest means first."""
         prover, refuter = self.prover, self.refuter
         # A measure that breaks one of the user's rules is of no use, and they apply at the last level.
@@ -53,8 +53,9 @@ class ImplicationSolver:
             return known
         found = prover.directly(goal) or refuter.refute(goal, AT_ONCE)
         found = found or prover.by_axioms(goal) or prover.by_constants(goal)
-        for level in range(levels):
-            found = found or refuter.refute(goal, level) or prover.beyond_axioms(goal, level)
+        found = found or refuter.refute(goal, 0) or prover.beyond_axioms(goal, 0)
+        for level in range(1, LEVELS):
+            found = found or prover.beyond_axioms(goal, level) or refuter.refute(goal, level)
         return found
 
     def _derive(self, goal: Triple) -> Known | None:

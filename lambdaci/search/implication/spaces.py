@@ -9,9 +9,16 @@ from lambdaci.search.implication.columns import Space, all_columns
 LADDER, FINITE, ORDINARY = "ladder", "finite", "ordinary"
 
 PATTERNS: dict[str, tuple[str, ...]] = {
-    LADDER: (),
+    LADDER: ("1210 0211 0110 1110",),
     FINITE: (),
-    ORDINARY: (),
+    ORDINARY: (
+        "1311 1222 2112 2121",
+        "1112 2211 2112 1111 1221:2",
+        "2312 1121 1111 1222 2121 2111",
+        "1212 2221 1121 1211 2111 2113",
+        "2111 1211:2 1111 2211 1121 2212",
+        "1212 1221:2 1121 1211 1111 2112",
+    ),
 }
 """Tables on four variables whose statements no sum or product of smaller ones has, found by local search.
 
