@@ -1,62 +1,65 @@
-"""Which faces can have mass. Under (E1) a statement forbids those that meet A and B and miss C."""
+"""Where the measure has mass."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-from lambdaci.errors import Rejected, require
-from lambdaci.kernel.checks.logic import graph_of
+from lambdaci.algebra.expr import ZERO_SIGN
+from lambdaci.errors import Rejected, located, require
 from lambdaci.kernel.steps import Note, Setting
 from lambdaci.measures.entries import Entry
 from lambdaci.measures.facts import Fact
-from lambdaci.measures.variables import members
+from lambdaci.measures.measure import Measure
+from lambdaci.measures.part import Explicit
+from lambdaci.measures.variables import members, subset_of
 
 
-def allowed_faces(
-    statements: Sequence[Sequence[int]], needs: Sequence[int], off: int, used: set[int] | None = None
-) -> Iterator[int]:
-    """Faces that meet every set in `needs`, miss `off`, and that no statement forbids.
-
-    Every such face contains one that is listed. If there is none, the statements at the positions
-    that `used` collects suffice to show it.
-    """
-    pending = [(0, off)]
-    while pending:
-        on, off = pending.pop()
-        # Each lack is a set of which the face must still take a variable; branch on the smallest.
-        lacks = [(need & ~off, -1) for need in needs if not need & on]
-        lacks += [(c & ~off, k) for k, (a, b, c) in enumerate(statements) if a & on and b & on and not c & on]
-        if not lacks:
-            yield on
-            continue
-        options, k = min(lacks, key=lambda lack: lack[0].bit_count())
-        if used is not None and k >= 0:
-            used.add(k)
-        pending += reversed([(on | 1 << v, off | options & (1 << v) - 1) for v in members(options)])
+def confirm_null(measure: Measure, meeting: Sequence[int], missing: int) -> None:
+    for part, piece in measure.reaching(meeting, missing):
+        if not piece.mass.zero:
+            raise piece.mass.doubt(f"{part.source.entry.place} may have mass there")
 
 
-def denied_faces(fact: Fact, whole: int) -> tuple[list[int], int]:
-    """The faces that `fact` says have no mass: they meet each set of a list, and miss another set."""
-    match fact.kind, fact.holds, fact.sets:
-        case "null", True, (a, b, c):
-            return [a, b], c
-        case "zero", True, (w, on, off):
-            return [w, *(1 << v for v in members(on))], off
-        case "apart", True, (a, b, on, off):
-            return [a, b, *(1 << v for v in members(on))], off
-        case "charged", False, (face,) if face:
-            return [1 << v for v in members(face)], whole & ~face
-    raise Rejected("the fact does not say that some faces have no mass")
+def charged_piece(measure: Measure, meeting: Sequence[int], missing: int) -> Note:
+    """Show that there is mass on a face that meets each set of `meeting` and misses `missing`."""
+    doubts = []
+    for part, piece in measure.reaching(meeting, missing):
+        if piece.mass.positive:
+            known = piece.face
+            if isinstance(part, Explicit):
+                known |= subset_of(
+                    i for i, c in part.piece.coordinates.items() if not c.scale.signs & ZERO_SIGN
+                )
+            face = "the face" if isinstance(part, Explicit) else "a face that contains"
+            shown = measure.variables.show(known & measure.variables.all)
+            return [[f"{part.source.entry.place} ({part.kind}) has mass on {face} {{{shown}}}"]]
+        doubts.append(piece.mass.doubt(f"it is not known whether {part.source.entry.place} has mass there"))
+    raise next((doubt for doubt in doubts if doubt.on), doubts[0] if doubts else Rejected("there is no mass"))
 
 
-def forbidden(setting: Setting, fact: Fact, premises: Sequence[Fact], witness: Entry) -> Note:
-    statements = premises[1:]
-    require(all(each.kind == "independent" and each.holds for each in statements), "cite only statements")
-    faces = allowed_faces([each.sets for each in statements], *denied_faces(fact, setting.variables.all))
-    if (face := next(faces, None)) is not None:
-        raise Rejected(f"no statement forbids the face {setting.variables.show(face)}")
+def _faces(setting: Setting, fact: Fact) -> tuple[Sequence[int], int]:
+    if fact.kind == "null":
+        return fact.sets[:2], fact.sets[2]
+    (face,) = fact.sets
+    require(face, "the origin is no face")
+    return [1 << v for v in members(face)], setting.variables.all & ~face
+
+
+def no_mass(setting: Setting, fact: Fact, premises: Sequence[Fact], witness: Entry) -> Note:
+    confirm_null(setting.measure, *_faces(setting, fact))
     return ()
 
 
-def sourceless(setting: Setting, fact: Fact, premises: Sequence[Fact], witness: Entry) -> Note:
-    sources = graph_of(premises[1]).sources(*denied_faces(fact, setting.variables.all))
-    require(not sources, "such a face can be reached from one node")
-    return ()
+def some_mass(setting: Setting, fact: Fact, premises: Sequence[Fact], witness: Entry) -> Note:
+    return charged_piece(setting.measure, *_faces(setting, fact))
+
+
+def explodes_jointly(setting: Setting, fact: Fact, premises: Sequence[Fact], witness: Entry) -> Note:
+    """The proof of Proposition 5.1 needs infinite mass for just one variable that meets the other side."""
+    (a, b, c), measure = fact.sets, setting.measure
+    with located("witness"):
+        v = 1 << setting.variables.index(witness["variable"].scalar())
+    require(v & (a | b), "the variable must be in A or B")
+    note = charged_piece(measure, [v, b if v & a else a], c)
+    require(
+        any(piece.mass.infinite for _, piece in measure.reaching([v], c)), "its mass is not shown infinite"
+    )
+    return [*note, [f"the restricted measure has infinite mass where y_{setting.variables.show(v)} ≠ 0"]]

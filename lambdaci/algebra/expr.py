@@ -1,0 +1,597 @@
+"""Formulas as shared, immutable trees. Equal trees are the same object, so `is` compares them.
+
+Every formula is total except for division by zero: `power` reads x^r as |x|^r unless r is an integer, and
+`log` reads log x as log |x|. That the user's formula needs no such reading is shown separately.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any, NamedTuple, TypeVar
+from weakref import WeakValueDictionary
+from zlib import crc32
+
+from flint import fmpq, fmpz
+
+from lambdaci import limits
+from lambdaci.errors import Undecided
+
+# A set of possible signs is a union of these bits.
+NEG, ZERO_SIGN, POS = 1, 2, 4
+NONNEG, NONPOS, NONZERO, ANY_SIGN = 6, 3, 5, 7
+STRICT = (NEG, ZERO_SIGN, POS)
+
+MOST_BITS = limits.DIGITS * 3322 // 1000 + 1
+
+
+class TooLarge(Undecided):
+    """A number or an expansion is past what is computed exactly."""
+
+
+class Undefined(Undecided):
+    """A division by zero."""
+
+
+def negated(signs: int) -> int:
+    return signs & ZERO_SIGN | (signs & NEG) << 2 | (signs & POS) >> 2
+
+
+def product_signs(a: int, b: int) -> int:
+    return (b if a & POS else 0) | (negated(b) if a & NEG else 0) | a & ZERO_SIGN
+
+
+def sum_signs(signs: Iterable[int]) -> int:
+    union, zero = 0, ZERO_SIGN
+    for one in signs:
+        union |= one
+        zero &= one
+    return ANY_SIGN if union & NONZERO == NONZERO else union & NONZERO | zero
+
+
+def power_signs(base: int, exponent: Expr) -> int:
+    if not (isinstance(exponent, Num) and exponent.value.q == 1 and exponent.value.p % 2):
+        base = base & ZERO_SIGN | (POS if base & NONZERO else 0)
+    if base & ZERO_SIGN and exponent.signs != POS:
+        # 0^0 is 1, and a negative power of zero is not defined.
+        return base & NONZERO or ANY_SIGN if exponent.signs == NEG else base | POS
+    return base
+
+
+class Interval(NamedTuple):
+    """None is an infinite end."""
+
+    low: fmpq | None
+    high: fmpq | None
+    has_low: bool = False
+    has_high: bool = False
+
+    @property
+    def signs(self) -> int:
+        below, above = self.low is None or self.low < 0, self.high is None or self.high > 0
+        zero = (below or (self.low == 0 and self.has_low)) and (above or (self.high == 0 and self.has_high))
+        return NEG * below | ZERO_SIGN * zero | POS * above
+
+
+POSITIVE = Interval(fmpq(0), None)
+
+
+class Expr:
+    __slots__ = ("__weakref__", "binders", "free", "key", "memo", "signs", "size", "varies")
+
+    key: int
+    """A hash of the structure, the same in every run; it orders terms and factors."""
+    free: frozenset[Symbol]
+    varies: bool
+    """Whether a coordinate occurs, and not only parameters."""
+    signs: int
+    """The signs that the form alone allows; `signs.signs` does better."""
+    size: int
+    binders: int
+    """The highest index of a variable of integration within."""
+    memo: dict[object, Any]
+
+    @property
+    def children(self) -> tuple[Expr, ...]:
+        return ()
+
+    def __add__(self, other: Operand) -> Expr:
+        return add(self, lift(other))
+
+    def __sub__(self, other: Operand) -> Expr:
+        return add(self, -lift(other))
+
+    def __rsub__(self, other: Operand) -> Expr:
+        return add(lift(other), -self)
+
+    def __mul__(self, other: Operand) -> Expr:
+        return mul(self, lift(other))
+
+    def __truediv__(self, other: Operand) -> Expr:
+        return mul(self, power(lift(other), MINUS_ONE))
+
+    def __rtruediv__(self, other: Operand) -> Expr:
+        return mul(lift(other), power(self, MINUS_ONE))
+
+    def __pow__(self, other: Operand) -> Expr:
+        return power(self, lift(other))
+
+    def __neg__(self) -> Expr:
+        coefficient, factors = split(self)
+        return product(-coefficient, factors)
+
+    __radd__ = __add__
+    __rmul__ = __mul__
+
+    def __repr__(self) -> str:
+        from lambdaci.algebra.printing import show
+
+        return show(self)
+
+
+Operand = Expr | int | fmpq
+Factors = tuple[tuple[Expr, Expr], ...]
+
+
+class Num(Expr):
+    __slots__ = ("value",)
+    value: fmpq
+
+
+class Symbol(Expr):
+    """A parameter in its range, or a coordinate, which is always positive."""
+
+    __slots__ = ("name", "range")
+    name: str
+    range: Interval
+
+
+class Add(Expr):
+    __slots__ = ("terms",)
+    terms: tuple[Expr, ...]
+
+    @property
+    def children(self) -> tuple[Expr, ...]:
+        return self.terms
+
+
+class Mul(Expr):
+    """coefficient · Π base^exponent. A base whose exponent is not an integer is nonnegative."""
+
+    __slots__ = ("coefficient", "factors")
+    coefficient: fmpq
+    factors: Factors
+
+    @property
+    def children(self) -> tuple[Expr, ...]:
+        return tuple(part for factor in self.factors for part in factor)
+
+
+class Call(Expr):
+    """A built-in function; `above(x)` is ind(x > 0) and `atleast(x)` is ind(x >= 0)."""
+
+    __slots__ = ("args", "name")
+    name: str
+    args: tuple[Expr, ...]
+
+    @property
+    def children(self) -> tuple[Expr, ...]:
+        return self.args
+
+
+class Function:
+    """An unknown positive function of positive arguments."""
+
+    def __init__(self, name: str, arguments: tuple[Symbol, ...], mass: str = "") -> None:
+        self.name = name
+        self.arguments = arguments
+        self.mass = mass
+        """If set, it is a density with (B), whose total mass is `finite`, `infinite` or `any`."""
+        self.integrals: dict[frozenset[int], Expr] = {}
+        """Its integral over the arguments at these positions, in terms of the others."""
+
+
+class Apply(Expr):
+    __slots__ = ("args", "function")
+    function: Function
+    args: tuple[Expr, ...]
+
+    @property
+    def children(self) -> tuple[Expr, ...]:
+        return self.args
+
+
+class Integral(Expr):
+    """The integral of `body` over `variable` in (0, ∞)."""
+
+    __slots__ = ("body", "variable")
+    body: Expr
+    variable: Symbol
+
+    @property
+    def children(self) -> tuple[Expr, ...]:
+        return (self.body,)
+
+
+_nodes: WeakValueDictionary[object, Any] = WeakValueDictionary()
+_NOTHING: frozenset[Symbol] = frozenset()
+Node = TypeVar("Node", bound=Expr)
+T = TypeVar("T")
+
+
+def _finish(node: Node, identity: object, tag: int, signs: int) -> Node:
+    children = node.children
+    free, varies, size, binders = _NOTHING, False, 1, 0
+    for child in children:
+        if child.free:
+            free = free | child.free if free else child.free
+            varies |= child.varies
+        size += child.size
+        binders = max(binders, child.binders)
+    node.key = hash((tag, *[child.key for child in children]))
+    node.free, node.varies, node.size, node.binders = free, varies, size, binders
+    node.signs, node.memo = signs, {}
+    _nodes[identity] = node
+    return node
+
+
+def _tag(value: fmpq) -> int:
+    # Python hashes -1 and -2 alike, so the sign is kept apart.
+    return hash((abs(int(value.p)), int(value.q), value < 0))
+
+
+def num(value: int | fmpz | fmpq) -> Num:
+    value = fmpq(value)
+    identity = (int(value.p), int(value.q))
+    node: Num | None = _nodes.get(identity)
+    if node is None:
+        if value.height_bits() > MOST_BITS:
+            raise TooLarge(f"a number has more than {limits.DIGITS:,} digits")
+        node = Num()
+        node.value = value
+        _finish(node, identity, _tag(value), POS if value > 0 else NEG if value < 0 else ZERO_SIGN)
+    return node
+
+
+ZERO, ONE, MINUS_ONE, HALF = num(0), num(1), num(-1), num(fmpq(1, 2))
+_UNIT = ONE.value
+
+
+def lift(value: Operand) -> Expr:
+    return value if isinstance(value, Expr) else num(value)
+
+
+def symbol(name: str, range: Interval = POSITIVE, varies: bool = False, binders: int = 0) -> Symbol:
+    identity = (name, range, varies, binders)
+    node: Symbol | None = _nodes.get(identity)
+    if node is None:
+        node = Symbol()
+        node.name, node.range = name, range
+        _finish(node, identity, crc32(name.encode()), range.signs)
+        node.free, node.varies, node.binders = frozenset([node]), varies, binders
+    return node
+
+
+def coordinate(name: str) -> Symbol:
+    return symbol(name, POSITIVE, True)
+
+
+def coordinates(*formulas: Expr) -> list[Symbol]:
+    return sorted({x for e in formulas for x in e.free if x.varies}, key=lambda x: (len(x.name), x.name))
+
+
+def is_integer(e: Expr) -> bool:
+    return isinstance(e, Num) and e.value.q == 1
+
+
+def split(e: Expr) -> tuple[fmpq, Factors]:
+    """Any formula as a coefficient and factors."""
+    if isinstance(e, Mul):
+        return e.coefficient, e.factors
+    return (e.value, ()) if isinstance(e, Num) else (_UNIT, ((e, ONE),))
+
+
+def summands(e: Expr) -> tuple[Expr, ...]:
+    """The terms of a sum, or of a multiple of one."""
+    coefficient, factors = split(e)
+    if len(factors) == 1 and isinstance(base := factors[0][0], Add) and factors[0][1] is ONE:
+        return base.terms if e is base else tuple(scaled(term, coefficient) for term in base.terms)
+    return () if e is ZERO else (e,)
+
+
+def scaled(e: Expr, by: fmpq) -> Expr:
+    coefficient, factors = split(e)
+    return product(coefficient * by, factors)
+
+
+def partition(e: Expr, test: Callable[[Expr], object]) -> tuple[Expr, Expr]:
+    """`e` as the product of the factors whose base or exponent passes the test, and of the others."""
+    coefficient, factors = split(e)
+    passed = tuple(factor for factor in factors if test(factor[0]) or test(factor[1]))
+    return product(_UNIT, passed), product(coefficient, tuple(f for f in factors if f not in passed))
+
+
+def by_variation(e: Expr) -> tuple[Expr, Expr]:
+    """`e` as the product of the factors with a coordinate in them, and of the others."""
+    return partition(e, lambda part: part.varies)
+
+
+def product(coefficient: fmpq, factors: Factors) -> Expr:
+    """The inverse of `split`, for factors that come from it, in order."""
+    if not factors or not coefficient:
+        return num(coefficient)
+    if len(factors) == 1 and factors[0][1] is ONE and coefficient == 1:
+        return factors[0][0]
+    identity = (int(coefficient.p), int(coefficient.q), factors)
+    node: Mul | None = _nodes.get(identity)
+    if node is None:
+        node, constant = Mul(), num(coefficient)
+        node.coefficient, node.factors = coefficient, factors
+        signs = constant.signs
+        for base, exponent in factors:
+            if base.signs != POS:
+                signs = product_signs(signs, power_signs(base.signs, exponent))
+        _finish(node, identity, constant.key, signs)
+    return node
+
+
+def add(*terms: Expr) -> Expr:
+    sums: dict[Factors, fmpq] = {}
+    for whole in terms:
+        for term in summands(whole):
+            coefficient, factors = split(term)
+            sums[factors] = sums[factors] + coefficient if factors in sums else coefficient
+    found = [product(coefficient, factors) for factors, coefficient in sums.items() if coefficient]
+    if len(found) < 2:
+        return found[0] if found else ZERO
+    identity = tuple(sorted(found, key=lambda term: term.key))
+    node: Add | None = _nodes.get(identity)
+    if node is None:
+        node = Add()
+        node.terms = identity
+        _finish(node, identity, 1, sum_signs(term.signs for term in found))
+    return node
+
+
+def mul(*operands: Expr) -> Expr:
+    coefficient, powers = _UNIT, []
+    for operand in operands:
+        part, factors = split(operand)
+        coefficient *= part
+        powers.extend(factors)
+    return collect(coefficient, powers)
+
+
+def collect(coefficient: fmpq, powers: Iterable[tuple[Expr, Expr]]) -> Expr:
+    """Multiply powers whose bases are fit to be factors, adding the exponents of equal bases."""
+    exponents: dict[Expr, Expr] = {}
+    for base, exponent in powers:
+        old = exponents.get(base)
+        if isinstance(old, Num) and isinstance(exponent, Num):
+            exponents[base] = num(old.value + exponent.value)
+        else:
+            exponents[base] = exponent if old is None else add(old, exponent)
+    factors = []
+    for base, exponent in exponents.items():
+        if isinstance(base, Num) and (whole := constant_term(exponent).floor()):
+            coefficient *= _raised(base.value, int(whole))
+            exponent = exponent - fmpq(whole)
+        if exponent is not ZERO:
+            factors.append((base, exponent))
+    factors.sort(key=lambda factor: factor[0].key)
+    return product(coefficient, tuple(factors))
+
+
+def constant_term(e: Expr) -> fmpq:
+    return next((term.value for term in summands(e) if isinstance(term, Num)), ZERO.value)
+
+
+def _raised(value: fmpq, exponent: int) -> fmpq:
+    if not value and exponent < 0:
+        raise Undefined("division by zero")
+    if value in (0, 1, -1):
+        return value ** (2 - exponent % 2)
+    if (value.height_bits() - 1) * abs(exponent) > MOST_BITS:
+        raise TooLarge(f"a number has more than {limits.DIGITS:,} digits")
+    return value**exponent
+
+
+def prime_powers(value: fmpq) -> Iterator[tuple[Expr, int]]:
+    """|value| as powers of integers; these are primes, but for a large factor that is hard to split."""
+    for integer, side in ((abs(value.p), 1), (value.q, -1)):
+        if integer > 1:
+            quick = integer.bit_length() <= 80
+            for prime, count in integer.factor() if quick else integer.factor(trial_limit=1000):
+                while not quick and prime.is_square():
+                    prime, count = prime.isqrt(), 2 * count
+                yield num(prime), side * int(count)
+
+
+def power(base: Expr, exponent: Expr) -> Expr:
+    if exponent is ZERO or base is ONE:
+        return ONE
+    if exponent is ONE:
+        return base
+    coefficient, factors = split(base)
+    if isinstance(exponent, Num) and exponent.value.q == 1:
+        whole = exponent.value
+        return collect(_raised(coefficient, int(whole.p)), [(b, scaled(k, whole)) for b, k in factors])
+    if base is ZERO:
+        if exponent.signs != POS:
+            raise Undefined("zero is raised to a power that may not be positive")
+        return ZERO
+    powers = [(prime, exponent * count) for prime, count in prime_powers(coefficient)]
+    for b, k in factors:
+        size = b if not is_integer(k) or not b.signs & NEG else absolute(b)
+        powers.append((size, mul(k, exponent)))
+    return collect(_UNIT, powers)
+
+
+def call_signs(name: str, args: list[int]) -> int:
+    if name in ("max", "min"):
+        flip = negated if name == "min" else int
+        floor = max(flip(one) & -flip(one) for one in args)
+        union = 0
+        for one in args:
+            union |= flip(one)
+        return flip(union & ~(floor - 1))
+    if name == "abs":
+        return args[0] & ZERO_SIGN | (POS if args[0] & NONZERO else 0)
+    if name in ("above", "atleast"):
+        true = POS if name == "above" else NONNEG
+        return (POS if args[0] & true else 0) | (ZERO_SIGN if args[0] & ~true else 0)
+    if name == "sign":
+        return args[0]
+    return ANY_SIGN if name == "log" or (name == "gamma" and args[0] != POS) else POS
+
+
+def _call(name: str, args: tuple[Expr, ...]) -> Call:
+    identity = (name, args)
+    node: Call | None = _nodes.get(identity)
+    if node is None:
+        node = Call()
+        node.name, node.args = name, args
+        _finish(node, identity, crc32(name.encode()) + 1, call_signs(name, [arg.signs for arg in args]))
+    return node
+
+
+def absolute(base: Expr) -> Expr:
+    """|base| as a base itself, even where −base would do."""
+    return _call("abs", (base,))
+
+
+E, PI = _call("e", ()), _call("pi", ())
+
+
+def call(name: str, *args: Expr) -> Expr:
+    if name in ("max", "min"):
+        flat = {x for arg in args for x in (arg.children if is_call(arg, name) else (arg,))}
+        if numbers := [x.value for x in flat if isinstance(x, Num)]:
+            best = num(max(numbers) if name == "max" else min(numbers))
+            flat = {x for x in flat if not isinstance(x, Num)} | {best}
+        ordered = tuple(sorted(flat, key=lambda x: x.key))
+        return ordered[0] if len(ordered) == 1 else _call(name, ordered)
+    (x,) = args
+    if name == "abs" and x.signs & NONZERO != NONZERO:
+        return -x if x.signs & NEG else x
+    if name in ("sign", "above", "atleast") and (signs := call_signs(name, [x.signs])) in STRICT:
+        return num(STRICT.index(signs) - 1)
+    if name == "log":
+        if x is ZERO:
+            raise Undefined("the logarithm of zero")
+        return ZERO if x is ONE else ONE if x is E else _call(name, (x,))
+    return _call(name, args)
+
+
+def is_call(e: Expr, *names: str) -> bool:
+    return isinstance(e, Call) and e.name in names
+
+
+def exp(x: Expr) -> Expr:
+    return collect(_UNIT, [(E, x)])
+
+
+def log(x: Expr) -> Expr:
+    return call("log", x)
+
+
+def apply(function: Function, *args: Expr) -> Expr:
+    identity = (function, args)
+    node: Apply | None = _nodes.get(identity)
+    if node is None:
+        node = Apply()
+        node.function, node.args = function, args
+        _finish(node, identity, crc32(function.name.encode()) + 2, POS)
+        # Its values are unknown, so it is never a constant: it counts as a parameter.
+        node.free |= {symbol(f"{function.name}()")}
+    return node
+
+
+def integral(body: Expr, variable: Symbol) -> Expr:
+    """The variable gets a name of its own, one that no substitution can capture."""
+    if body is ZERO:
+        return ZERO
+    if not variable.binders:
+        bound = symbol(f"_s{body.binders + 1}", POSITIVE, True, body.binders + 1)
+        body, variable = substitute(body, {variable: bound}), bound
+    identity = (Integral, body, variable)
+    node: Integral | None = _nodes.get(identity)
+    if node is None:
+        node = Integral()
+        node.body, node.variable = body, variable
+        _finish(node, identity, 3, ANY_SIGN if body.signs & NONZERO == NONZERO else body.signs)
+        # Like an unknown function, it is never taken for a constant.
+        node.free = body.free - {variable} | {symbol("integral()")}
+        node.varies = any(x.varies for x in node.free)
+        node.binders = max(node.binders, variable.binders)
+    return node
+
+
+def rebuild(e: Expr, change: Callable[[Expr], Expr]) -> Expr:
+    """`e` with `change` applied to each child."""
+    if isinstance(e, Add):
+        return add(*map(change, e.terms))
+    if isinstance(e, Mul):
+        coefficient, powers = e.coefficient, []
+        for base, exponent in e.factors:
+            new_base, new_exponent = change(base), change(exponent)
+            if new_base is base and new_exponent is exponent:
+                powers.append((base, exponent))
+            else:
+                part, factors = split(power(new_base, new_exponent))
+                coefficient *= part
+                powers += factors
+        return collect(coefficient, powers)
+    if isinstance(e, Call) and e.args:
+        return call(e.name, *map(change, e.args))
+    if isinstance(e, Apply):
+        return apply(e.function, *map(change, e.args))
+    if isinstance(e, Integral):
+        return integral(change(e.body), e.variable)
+    return e
+
+
+def substitute(e: Expr, values: Mapping[Any, Expr]) -> Expr:
+    """Replace symbols, or whole subformulas, all at once."""
+    done: dict[Expr, Expr] = dict(values)
+    touched = frozenset().union(*(old.free for old in values))
+    constants = any(not old.free for old in values)
+
+    def visit(node: Expr) -> Expr:
+        if node not in done:
+            if not constants and node.free.isdisjoint(touched):
+                return node
+            if isinstance(node, Integral) and node.variable in touched:
+                inner = {old: new for old, new in values.items() if node.variable not in old.free}
+                done[node] = integral(substitute(node.body, inner), node.variable)
+            else:
+                done[node] = rebuild(node, visit)
+        return done[node]
+
+    return visit(e)
+
+
+def walk(e: Expr) -> Iterator[Expr]:
+    """Every distinct subformula, children first; integrals are not entered."""
+    seen: set[Expr] = set()
+
+    def visit(node: Expr) -> Iterator[Expr]:
+        seen.add(node)
+        for child in () if isinstance(node, Integral) else node.children:
+            if child not in seen:
+                yield from visit(child)
+        yield node
+
+    return visit(e)
+
+
+def cached(compute: Callable[[Expr], T]) -> Callable[[Expr], T]:
+    """Keep a function's value on the formula itself, so that both are freed together."""
+
+    def lookup(e: Expr) -> T:
+        found: T | None = e.memo.get(compute)
+        if found is None:
+            found = e.memo[compute] = compute(e)
+        return found
+
+    lookup.__doc__ = compute.__doc__
+    return lookup

@@ -1,0 +1,270 @@
+"""Convergence of integrals over the orthant, by tropical upper bounds.
+
+In log coordinates a formula is bounded, up to constants and powers of logarithms, by the largest of a few
+functions exp(concave and piecewise linear). The integral converges if each of these falls in every direction,
+that is, if zero is interior to its set of slopes. That is a linear program.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count, product
+from math import prod
+from typing import NamedTuple
+
+from lambdaci.algebra.cells import cells, switches
+from lambdaci.algebra.expr import (
+    MINUS_ONE,
+    NEG,
+    NONNEG,
+    NONPOS,
+    NONZERO,
+    ONE,
+    POS,
+    ZERO,
+    Add,
+    Call,
+    E,
+    Expr,
+    Mul,
+    Num,
+    Symbol,
+    add,
+    by_variation,
+    coordinates,
+    exp,
+    log,
+    mul,
+    split,
+    summands,
+)
+from lambdaci.algebra.normal import essence, normal
+from lambdaci.algebra.printing import sides
+from lambdaci.algebra.quadratic import Form, confined_forms, log_quadratic
+from lambdaci.algebra.region import Region
+from lambdaci.algebra.simplex import CONSTANT, positive_solution
+from lambdaci.errors import Undecided
+
+MOST_BOUNDS = 2000
+
+
+class Bound(NamedTuple):
+    """y^slope · Π min(each of `least`) · Π (each of `cones`)^s, where every s ≥ 0 gives a bound."""
+
+    slope: tuple[tuple[Symbol, Expr], ...] = ()
+    least: tuple[tuple[Bound, ...], ...] = ()
+    cones: tuple[Bound, ...] = ()
+
+
+Envelope = list[Bound]
+"""The largest of these; none for the zero function."""
+FLAT = [Bound()]
+
+
+def _choices(envelopes: Sequence[Envelope]) -> Iterator[tuple[Bound, ...]]:
+    if prod(map(len, envelopes)) > MOST_BOUNDS:
+        raise Undecided("the formula has too many terms to bound")
+    return product(*envelopes)
+
+
+def _times(envelopes: Sequence[Envelope]) -> Envelope:
+    return [
+        Bound(*(sum(parts, ()) for parts in zip(*choice, *FLAT, strict=True)))
+        for choice in _choices(envelopes)
+    ]
+
+
+def _least(envelopes: Sequence[Envelope]) -> Envelope:
+    return [Bound(least=(choice,)) for choice in _choices(envelopes)]
+
+
+def _largest(envelopes: Iterable[Envelope]) -> Envelope:
+    return list(dict.fromkeys(bound for envelope in envelopes for bound in envelope))
+
+
+class _Bounder:
+    def __init__(self, region: Region) -> None:
+        self.region = region
+        self.doubts: list[Undecided] = []
+        """Why a sharper bound was passed over."""
+
+    def optional(self, e: Expr, k: Expr) -> list[Envelope]:
+        try:
+            return [self.of(e, k)]
+        except Undecided as doubt:
+            self.doubts.append(doubt)
+            return []
+
+    def cone(self, e: Expr, k: Expr = ONE) -> Envelope:
+        """For a factor that is below a multiple of (e^k)^s for every s ≥ 0."""
+        return next(([Bound(cones=(bound,)) for bound in found] for found in self.optional(e, k)), FLAT)
+
+    def inside(self, positive: Expr) -> Envelope:
+        """For the indicator that a formula is not negative."""
+        gain, loss = sides(add(essence(normal(positive))))
+        linear, square, rest = log_quadratic(positive, coordinates(positive))
+        if linear and not square and not rest:
+            return self.cone(_power_product(linear))
+        return self.cone(gain / loss) if self.region.shows(loss, POS) else FLAT
+
+    def of(self, e: Expr, k: Expr = ONE) -> Envelope:
+        """An upper envelope of |e|^k."""
+        if isinstance(e, Symbol) and e.varies:
+            return [Bound(((e, k),))]
+        if isinstance(e, Mul):
+            return _times(
+                [self._exp(x * log(b) * k) if x.varies else self.of(b, x * k) for b, x in e.factors]
+            )
+        if not e.varies:
+            if not self.region.shows(e, NONZERO) and not self.region.shows(k, NONNEG):
+                raise self.region.doubt(e, "a coefficient may vanish")
+            return [] if e is ZERO else FLAT
+        if self.region.shows(k, NONNEG):
+            return self._sum(e, k, True) if isinstance(e, Add) else self._function(e, k, True)
+        if self.region.shows(k, NONPOS):
+            return self._sum(e, k, False) if isinstance(e, Add) else self._function(e, k, False)
+        raise self.region.doubt(k, "the sign of an exponent is not known")
+
+    def _sum(self, e: Add, k: Expr, above: bool) -> Envelope:
+        for one, other in (e.terms, e.terms[::-1]) if len(e.terms) == 2 else ():
+            coefficient, factors = split(other)
+            if isinstance(one, Num) and one.value == -coefficient and [b for b, _ in factors] == [E]:
+                # 1 − exp(−x) is comparable to min(1, x) for x ≥ 0.
+                x = factors[0][1]
+                if (falls := self.region.shows(x, NONPOS)) or self.region.shows(x, NONNEG):
+                    both = [FLAT, self.of(x, k)]
+                    return _times(
+                        [_least(both) if above else _largest(both), FLAT if falls else self._exp(x * k)]
+                    )
+        if above:
+            return _largest(self.of(term, k) for term in e.terms)
+        sizes = [term if self.region.shows(term, NONNEG) else -term for term in e.terms]
+        if not all(self.region.shows(size, NONNEG) for size in sizes):
+            if (form := _by_coordinates(e)) is not e:
+                return self.of(form, k)
+            raise self.region.doubt(next(x for x in sizes if self.region.signs(x) & NEG), "a sum may cancel")
+        if add(*sizes) not in (e, add(-e)) and not self.region.shows(e * 10**9 - add(*sizes), NONNEG):
+            if (form := _by_coordinates(e)) is not e:
+                return self.of(form, k)
+            raise Undecided(f"the terms of {e} may cancel")
+        return self._smallest(sizes, k)
+
+    def _smallest(self, parts: Sequence[Expr], k: Expr) -> Envelope:
+        if found := [envelope for part in parts for envelope in self.optional(part, k)]:
+            return _least(found)
+        raise self.doubts[-1]
+
+    def _function(self, e: Expr, k: Expr, above: bool) -> Envelope:
+        name, args = (e.name, e.args) if isinstance(e, Call) else ("", ())
+        if name == "abs":
+            return self.of(args[0], k)
+        if name in ("max", "min"):
+            if above != (name == "max") and all(self.region.shows(x, NONNEG) for x in args):
+                return self._smallest(args, k)
+            return _largest(self.of(x, k) for x in args)
+        if name == "log":
+            small = args[0] - 1
+            sign_known = self.region.shows(small, NONNEG)
+            if above:
+                self.of(args[0], ONE), self.of(args[0], MINUS_ONE)  # so it is at most a logarithm
+                return _least([FLAT, *(self.optional(small, k) if sign_known else [])])
+            if sign_known:
+                return _largest([FLAT, self.of(small, k)])
+        if name == "Phi" and not above and self.region.shows(args[0], NONNEG):
+            return FLAT
+        if name in ("sign", "above", "atleast", "Phi") and above:
+            if name == "sign" or not self.region.shows(k, POS):
+                return FLAT
+            return self.cone(exp(args[0])) if name == "Phi" else self.inside(args[0])
+        raise Undecided(f"the growth of {e} is not known")
+
+    def _exp(self, exponent: Expr) -> Envelope:
+        linear, square, rest = log_quadratic(exponent, coordinates(exponent))
+        found = [self.of(base, c) for base, c in linear.items()]
+        for form in confined_forms(square, self.region):
+            found += [self.cone(_power_product(form), side) for side in (ONE, MINUS_ONE)]
+        falling = [-term for term in rest if self.region.shows(term, NONPOS)]
+        if len(falling) < len(rest):
+            # Most of the falling terms may be spent on keeping the others bounded.
+            ceiling = 10**9 * add(ONE, *(by_variation(term)[1] ** 2 for term in rest))
+            if not self.region.shows(ceiling - add(*rest) - add(*falling) / 1000, NONNEG):
+                raise self.region.doubt(next(x for x in rest if -x not in falling), "an exponential may grow")
+        return _times(found + [self.cone(term, MINUS_ONE) for term in falling])
+
+
+def _power_product(form: Form) -> Expr:
+    return mul(*(base**c for base, c in form.items()))
+
+
+def _by_coordinates(e: Add) -> Expr:
+    """The sum with the terms joined that differ only in their parameters."""
+    groups: dict[Expr, list[Expr]] = {}
+    for term in e.terms:
+        varying, constant = by_variation(term)
+        groups.setdefault(varying, []).append(constant)
+    return add(*(x * add(*constants) for x, constants in groups.items()))
+
+
+def escape(bound: Bound, variables: Sequence[Symbol], region: Region) -> dict[Symbol, Expr] | None:
+    """None if the bound is integrable over the orthant; else a direction in which it does not fall."""
+    slopes: dict[Symbol, dict[int, Expr]] = {x: {CONSTANT: ONE} for x in variables}  # the Jacobian
+    shares: list[dict[int, Expr]] = []
+    columns = count()
+
+    def enter(part: Bound, weight: int) -> None:
+        for x, k in part.slope:
+            slopes[x][weight] = add(slopes[x][weight], k) if weight in slopes[x] else k
+        for options in part.least:
+            shares.append(share := {weight: MINUS_ONE})
+            for option in options:
+                share[column := next(columns)] = ONE
+                enter(option, column)
+        for cone in part.cones:
+            enter(cone, next(columns))
+
+    enter(bound, CONSTANT)
+    found = positive_solution([*slopes.values(), *shares], region)
+    return None if found is None else {x: found.get(i, ZERO) for i, x in enumerate(variables)}
+
+
+def escapes(
+    e: Expr, variables: Sequence[Symbol], large: Sequence[Symbol | None], region: Region
+) -> tuple[list[dict[Symbol, Expr]], list[Undecided]]:
+    """Obstacles to integrating `e` over each set {x ≥ 1} for x in `large`; None is the whole orthant.
+
+    If both lists are empty, all these integrals are finite. The first has directions in which they may not be.
+    """
+    directions: list[dict[Symbol, Expr]] = []
+    doubts: list[Undecided] = []
+
+    def falls(pieces: Iterable[tuple[Region, Expr]]) -> bool:
+        bounder = _Bounder(region)
+        try:
+            for cell, form in pieces:
+                walls = [
+                    bounder.inside(x if allowed == POS else -x)
+                    for x, allowed in cell.facts
+                    if x.varies and allowed in (POS, NEG)
+                ]
+                for bound, x in product(_times([bounder.of(form), *walls]), large):
+                    cones = (*bound.cones, Bound(((x, ONE),))) if x else bound.cones
+                    if (found := escape(bound._replace(cones=cones), variables, region)) is not None:
+                        directions.append(found)
+                        doubts.extend(bounder.doubts)
+                        return False
+        except Undecided as doubt:
+            doubts.extend([doubt, *bounder.doubts])
+            return False
+        return True
+
+    def bounded(part: Expr) -> bool:
+        return (
+            falls([(region, part)])
+            or falls((region, normal(x)) for x in [part])
+            or (any(switches(part)) and falls(cells(part, region, lambda form, _: switches(form))))
+        )
+
+    terms = summands(e)
+    if all(map(bounded, terms)) or (len(terms) > 1 and bounded(e)):
+        return [], []
+    return directions, doubts

@@ -1,0 +1,234 @@
+"""Integrals over (0, ∞) in closed form, by a short table. What is not in it stays an `Integral`.
+
+Each entry of the table checks its own conditions, so a closed form is also finite.
+"""
+
+from collections.abc import Collection, Iterator
+from itertools import combinations
+from math import factorial
+
+from lambdaci.algebra.asymptotics import limit
+from lambdaci.algebra.cells import cells, nonzero, switches
+from lambdaci.algebra.derivative import derivative
+from lambdaci.algebra.expr import (
+    HALF,
+    MINUS_ONE,
+    NEG,
+    NONNEG,
+    ONE,
+    PI,
+    POS,
+    ZERO,
+    Add,
+    Apply,
+    E,
+    Expr,
+    Integral,
+    Num,
+    Symbol,
+    add,
+    call,
+    coordinate,
+    exp,
+    integral,
+    is_integer,
+    log,
+    mul,
+    partition,
+    rebuild,
+    split,
+    substitute,
+    summands,
+)
+from lambdaci.algebra.normal import multiplied_out, normal
+from lambdaci.algebra.points import binomial_in, bound_on
+from lambdaci.algebra.primitives import powers_of, primitives
+from lambdaci.algebra.quadratic import log_quadratic
+from lambdaci.algebra.region import Region
+from lambdaci.errors import Undecided
+
+
+def integrate(f: Expr, variables: Collection[Symbol], region: Region) -> Expr:
+    """The integral of f ≥ 0 over the variables, which by Tonelli's theorem may be taken in any order."""
+    if not variables or f is ZERO:
+        return f
+    terms = summands(f)
+    if len(terms) > 1 and all(region.shows(term, NONNEG) for term in terms):
+        return add(*(integrate(term, variables, region) for term in terms))
+    f = normal(f)
+    order = sorted(variables, key=lambda x: (len(around(f, [x])[0].free), x.name))
+    for group, value in _declared(f, order):
+        return integrate(value, [x for x in order if x not in group], region)
+    # Sums of logarithms are of no use for further integration, so they come last.
+    for table in (_products, _on_cells, *([_rational] if len(order) == 1 and not f.binders else [])):
+        for x in order:
+            inside, outside = around(f, [x])
+            try:
+                closed = table(inside, x, region)
+            except Undecided:
+                continue
+            if closed is not None and (len(order) == 1 or table is _products or not _cancels(closed)):
+                return integrate(mul(outside, closed), [y for y in order if y is not x], region)
+    inside, outside = around(f, order[:1])
+    return integrate(mul(outside, integral(inside, order[0])), order[1:], region)
+
+
+def evaluated(e: Expr, region: Region) -> Expr:
+    """A typed formula with its `integral`s treated as marginals are, so that the two can be compared."""
+    if not e.binders:
+        return e
+    variables: list[Symbol] = []
+    body = e
+    while isinstance(body, Integral):
+        variables.append(body.variable)
+        body = body.body
+    if not variables:
+        return rebuild(e, lambda child: evaluated(child, region))
+    if not region.shows(body, NONNEG):
+        raise Undecided(f"the integrand {body} is not shown to be nonnegative")
+    fresh = {x: coordinate(f"hidden {x.name}") for x in variables}
+    return integrate(evaluated(substitute(body, fresh), region), list(fresh.values()), region)
+
+
+def _cancels(e: Expr) -> bool:
+    return any(isinstance(base, Add) and base.signs & NEG for base, _ in split(normal(e))[1])
+
+
+def around(f: Expr, variables: Collection[Symbol]) -> tuple[Expr, Expr]:
+    """The factors with one of the variables, and the others; an exponential is split between the two."""
+    inside, outside = partition(f, lambda part: not part.free.isdisjoint(variables))
+    exponent = dict(split(inside)[1]).get(E, ZERO)
+    apart = add(*(term for term in summands(exponent) if term.free.isdisjoint(variables)))
+    return mul(inside, exp(-apart)), mul(outside, exp(apart))
+
+
+def _declared(f: Expr, variables: list[Symbol]) -> Iterator[tuple[list[Expr], Expr]]:
+    """Integrals of one abstract function over some of its arguments, as the problem declares them."""
+    for base, k in split(f)[1]:
+        if isinstance(base, Apply) and k is ONE:
+            function, rest = base.function, f / base
+            for positions, value in sorted(function.integrals.items(), key=lambda item: -len(item[0])):
+                group = [base.args[i] for i in positions]
+                others = [arg for i, arg in enumerate(base.args) if i not in positions]
+                apart = all(e.free.isdisjoint(group) for e in (rest, *others))
+                if apart and len(set(group)) == len(group) and set(group) <= set(variables):
+                    yield (
+                        group,
+                        rest * substitute(value, dict(zip(function.arguments, base.args, strict=True))),
+                    )
+
+
+def _products(f: Expr, x: Symbol, region: Region) -> Expr | None:
+    """Beta-prime, gamma and Gaussian integrals, times polynomials."""
+    numerator = mul(
+        *(b**k for b, k in split(f)[1] if isinstance(b, Add) and is_integer(k) and k.signs == POS)
+    )
+    if numerator is not ONE:
+        parts = []
+        for term in multiplied_out(numerator):
+            inside, outside = around(normal(f / numerator * term), [x])
+            if (closed := _products(inside, x, region)) is None:
+                return None
+            parts.append(outside * closed)
+        return add(*parts)
+    s, others = powers_of(f, x)
+    exponents = {k for _, k in others}
+    if len(exponents) != 1:
+        return None
+    (k,) = exponents
+    if [base for base, _ in others] == [E]:
+        linear, square, rest = log_quadratic(k, [x])
+        if list(square) == [(x, x)] and set(linear) <= {x} and not rest:
+            a, b = -square[x, x], linear.get(x, ZERO) + s
+            return (PI / a) ** HALF * exp(b**2 / (4 * a)) if region.shows(a, POS) else None
+        if (found := binomial_in(k, x)) is None:
+            return None
+        rate, p, _ = found
+        if region.shows(-rate, POS) and region.shows(s / p, POS):
+            return call("gamma", s / p) * (-rate) ** (-s / p) / call("abs", p)
+        return None
+    # Factoring splits x³ + y³, so the bases are multiplied together again.
+    if x in k.free or (found := binomial_in(add(*multiplied_out(mul(*(b for b, _ in others)))), x)) is None:
+        return None
+    a, p, b = found
+    u, v = s / p, -k - s / p
+    if all(region.shows(e, POS) for e in (a, b, u, v)):
+        return a**-u * b**-v * call("gamma", u) * call("gamma", v) / (call("gamma", -k) * call("abs", p))
+    return None
+
+
+def _rational(f: Expr, x: Symbol, region: Region) -> Expr | None:
+    """A rational function with poles at x = −r < 0, by the residues of f(z)·log(−z)."""
+    s, others = powers_of(f, x)
+    poles: list[tuple[Expr, Expr, int]] = []
+    growth = s
+    for base, k in others:
+        if not isinstance(base, Add) or not isinstance(k, Num) or not is_integer(k):
+            return None
+        powers = [powers_of(around(term, [x])[0], x) for term in base.terms]
+        if any(rest or not is_integer(p) for p, rest in powers):
+            return None
+        growth += k * (max(split(p)[0] for p, _ in powers) - 1)
+        if k.value < 0:
+            a, p, b = binomial_in(base, x) or (ZERO, ZERO, ZERO)
+            if p is not ONE or not region.shows(a, POS) or not region.shows(b, POS):
+                return None
+            poles.append((base, b / a, -int(k.value.p)))
+    if not is_integer(s) or s.signs != POS or growth.signs != NEG or sum(m for *_, m in poles) > 16:
+        return None
+    if not all(nonzero(a[1] - b[1], region) for a, b in combinations(poles, 2)):
+        return None
+    residues = []
+    for base, root, order in poles:
+        # The pole is cancelled before x leaves (0, ∞); what is left is rational but for the logarithm.
+        g = normal(f * (x + root) ** order)
+        if base in dict(split(g)[1]):
+            return None
+        for j in range(order):
+            n = order - 1 - j
+            logarithm = log(root) if not n else -factorial(n - 1) / root**n
+            residues.append(-substitute(g, {x: -root}) * logarithm / (factorial(j) * factorial(n)))
+            g = derivative(g, x) if n else g
+    return add(*residues)
+
+
+def _on_cells(f: Expr, x: Symbol, region: Region) -> Expr | None:
+    """Powers of x on cells whose walls can be solved for x."""
+    if not any(x in switch.free for switch in switches(f)):
+        return None
+    parts = []
+    for cell, form in cells(f, region, lambda e, _: (switch for switch in switches(e) if x in switch.free)):
+        ends: dict[bool, list[Expr]] = {True: [], False: []}
+        walls = []
+        for e, allowed in cell.facts[len(region.facts) :]:
+            if allowed not in (POS, NEG):
+                return None
+            positive = add(e if allowed == POS else -e)
+            if x not in e.free:
+                walls.append(call("above", positive))
+            elif found := bound_on(x, positive, region):
+                ends[found[0]].append(call("max", found[1], ZERO) if found[1].signs != POS else found[1])
+            else:
+                return None
+        low = normal(call("max", *ends[True])) if ends[True] else None
+        high = normal(call("min", *ends[False])) if ends[False] else None
+        if not all(region.shows(end, POS) for end in (low, high) if end):
+            return None
+        if low and high:
+            walls.append(call("above", high - low))
+        for term in multiplied_out(form):
+            inside, outside = around(term, [x])
+            if (closed := _between(inside, x, low, high, region)) is None:
+                return None
+            parts.append(mul(outside, closed, *walls))
+    return add(*parts)
+
+
+def _between(f: Expr, x: Symbol, low: Expr | None, high: Expr | None, region: Region) -> Expr | None:
+    """∫ f from low (or 0) to high (or ∞). A guessed primitive counts only if its derivative is f."""
+    found = next((g for g in primitives(f, x, region) if normal(derivative(g, x) - f) is ZERO), None)
+    if found is None:
+        return None
+    ends = ((high, ONE), (low, MINUS_ONE))
+    top, bottom = (substitute(found, {x: end}) if end else limit(found, {x: u}, region) for end, u in ends)
+    return top - bottom

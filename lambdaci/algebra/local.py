@@ -1,0 +1,121 @@
+"""The sign of a formula on a whole neighbourhood of a point, and so on a set of positive measure."""
+
+from collections.abc import Iterator, Mapping
+from itertools import islice
+
+from flint import arb, ctx
+
+from lambdaci.algebra.cells import doubtful_cells, nonzero, shown
+from lambdaci.algebra.enclosure import PRECISIONS, ball_signs, enclose
+from lambdaci.algebra.expr import (
+    ANY_SIGN,
+    NEG,
+    NONZERO,
+    POS,
+    ZERO_SIGN,
+    Apply,
+    Expr,
+    Integral,
+    Num,
+    Symbol,
+    coordinates,
+    is_call,
+    num,
+    power_signs,
+    product_signs,
+    split,
+    substitute,
+    walk,
+)
+from lambdaci.algebra.normal import normal
+from lambdaci.algebra.points import Point, candidates
+from lambdaci.algebra.quadrature import quadrature, unbound
+from lambdaci.algebra.region import Region
+from lambdaci.errors import Undecided
+
+TOLERANCES = (0.3, 0.03, 0.002)
+
+
+def numerical(e: Expr, point: Mapping[Symbol, Expr]) -> bool:
+    """Whether `e` has a numerical value at the point, perhaps by quadrature."""
+    known = all(x in point or x.name == "integral()" for x in e.free)
+    return known and not any(value.free for value in point.values())
+
+
+def enclosures_near(es: list[Expr], point: Mapping[Symbol, Expr]) -> Iterator[list[arb]]:
+    """Ever tighter balls that hold the formulas' values on a box of positive radius around the point."""
+    integrals = any(e.binders for e in es)
+    for precision, tolerance in [(64, t) for t in TOLERANCES] if integrals else [(p, 0) for p in PRECISIONS]:
+        with ctx.workprec(precision):
+            slack = arb(1, arb(2) ** (-precision * 2 // 3))
+            box = {x: enclose(value, {}) * slack for x, value in point.items()}
+            known: dict[Integral, arb] = {}
+
+            def integrate(node: Integral, _: object, tolerance: float = tolerance) -> arb:
+                if node not in known:  # noqa: B023
+                    known[node] = quadrature(node, box, tolerance)  # noqa: B023
+                return known[node]  # noqa: B023
+
+            balls = [enclose(e, box, integrate) for e in es]
+        yield balls
+
+
+def _continuous(e: Expr, point: Point, region: Region) -> bool:
+    for node in walk(e):
+        if not node.varies:
+            continue
+        if isinstance(node, Apply | Integral):
+            return False
+        delicate = [base for base, k in split(node)[1] if not (isinstance(k, Num) and k.value > 0)]
+        delicate += node.children if is_call(node, "sign", "above", "atleast", "log", "gamma") else ()
+        if not all(not x.varies or region.shows(substitute(x, point), NONZERO) for x in delicate):
+            return False
+    return True
+
+
+def signs_near(e: Expr, point: Point, region: Region, effort: int = len(PRECISIONS)) -> int:
+    """POS or NEG if `e` has that sign almost everywhere near the point, for every parameter value."""
+    if not all(x in point for x in coordinates(e)) or not all(region.shows(v, POS) for v in point.values()):
+        return ANY_SIGN
+    coefficient, factors = split(e)
+    found = num(coefficient).signs
+    for base, k in factors:
+        own = region.signs(base)
+        if own not in (POS, NEG):
+            if numerical(base, point):
+                balls = islice(enclosures_near([base], point), effort)
+                own = next((s for (ball,) in balls if (s := ball_signs(ball)) != ANY_SIGN), ANY_SIGN)
+            elif _continuous(base, point, region):
+                own = region.signs(substitute(base, point))
+        if own not in (POS, NEG):
+            return NONZERO if own == NONZERO and len(factors) == 1 else ANY_SIGN
+        found = product_signs(found, power_signs(own, k))
+    return found
+
+
+def somewhere(e: Expr, wanted: int, region: Region, tries: int = 12) -> Point | None:
+    """A point near which `e` has a wanted nonzero sign, for every parameter value; {} if any will do."""
+    if not e.signs & wanted:
+        return None
+    if region.shows(e, wanted):
+        return {}
+    e = unbound(normal(e))[0]
+    if (wanted == NONZERO or region.shows(e, wanted | ZERO_SIGN)) and nonzero(e, region):
+        return {}
+    symbols = coordinates(e)
+
+    def hit(cell: Region, count: int) -> Point | None:
+        for point in candidates(cell, symbols, count):
+            try:
+                if not signs_near(e, point, region, 2) & ~wanted:
+                    return point
+            except Undecided:
+                continue
+        return None
+
+    if symbols and (point := hit(region, 2)):
+        return point
+    for cell, _ in islice(doubtful_cells(e, ANY_SIGN & ~wanted, region), 200):
+        if symbols and (point := hit(cell, tries)):
+            return point
+    return {} if not symbols and shown(e, wanted, region) else None

@@ -1,0 +1,189 @@
+"""Whether a nonnegative density on the orthant has zero, positive, finite or infinite mass.
+
+Each question is answered True only if that is shown for every parameter value. It may raise `Undecided`.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
+
+from lambdaci.algebra.asymptotics import Direction, degree, diverging
+from lambdaci.algebra.cells import shown
+from lambdaci.algebra.expr import (
+    MINUS_ONE,
+    NEG,
+    NONNEG,
+    NONZERO,
+    ONE,
+    POS,
+    ZERO,
+    ZERO_SIGN,
+    Add,
+    Apply,
+    Expr,
+    Symbol,
+    add,
+    by_variation,
+    coordinate,
+    is_call,
+    mul,
+    split,
+    substitute,
+    summands,
+    walk,
+)
+from lambdaci.algebra.growth import escapes
+from lambdaci.algebra.integrals import integrate
+from lambdaci.algebra.local import somewhere
+from lambdaci.algebra.normal import normal
+from lambdaci.algebra.points import bound_on
+from lambdaci.algebra.region import Region
+from lambdaci.errors import Undecided
+
+
+class Mass:
+    def __init__(self, f: Expr, variables: Sequence[Symbol], region: Region, repeated: bool = False) -> None:
+        self.f, self.variables, self.region = f, variables, region
+        self.repeated = repeated
+        """An atom that is there infinitely often."""
+        self.doubts: list[Undecided] = []
+
+    def doubt(self, reason: str) -> Undecided:
+        """The error for a question that was not answered, with something to split cases on if there is."""
+        on = next((doubt.on for doubt in self.doubts if doubt.on), None)
+        if on is None:
+            with suppress(Undecided):
+                parts = [self.f, *(node for node in walk(self.f) if node.free and not node.varies)]
+                on = next((found.on for part in parts if (found := self.region.doubt(part, "")).on), None)
+        return Undecided(f"{reason}: {self.doubts[0]}" if self.doubts else reason, on)
+
+    @cached_property
+    def zero(self) -> bool:
+        return bool(self.f.signs & ZERO_SIGN) and shown(self.f, ZERO_SIGN, self.region)
+
+    @cached_property
+    def positive(self) -> bool:
+        return any(somewhere(part, POS, self.region) is not None for part in self._parts)
+
+    @cached_property
+    def _parts(self) -> Sequence[Expr]:
+        """Nonnegative formulas whose sum is f."""
+        terms = summands(self.f)
+        return terms if all(self.region.shows(term, NONNEG) for term in terms) else [self.f]
+
+    @cached_property
+    def _abstract(self) -> bool:
+        return any(isinstance(node, Apply) and node.varies for node in walk(self.f))
+
+    @cached_property
+    def homogeneous(self) -> bool:
+        return bool(self.variables) and all(degree(part) is not None for part in self._parts)
+
+    @cached_property
+    def zero_or_infinite(self) -> bool:
+        if self.repeated or self.homogeneous:
+            return True
+        return (
+            all(self._infinite(by_variation(part)[0]) for part in self._parts if part is not ZERO)
+            or self.infinite
+        )
+
+    @cached_property
+    def infinite(self) -> bool:
+        if self.repeated or self.homogeneous:
+            return self.positive
+        return any(map(self._infinite, self._parts))
+
+    def _infinite(self, f: Expr) -> bool:
+        if not self.variables:
+            return False
+        if self._abstract:
+            for g, variables in self._margins(f):
+                if _declared_mass(g, variables) == "infinite" and self.region.shows(by_variation(g)[1], POS):
+                    return True
+                if not (inner := Mass(g, variables, self.region))._abstract and inner.infinite:
+                    return True
+            return False
+        inward = dict.fromkeys(self.variables, MINUS_ONE)
+        return self._diverges(f, inward) or any(self._diverges(f, u) for u in self._escapes(f, [None]) or ())
+
+    def _diverges(self, f: Expr, direction: Direction) -> bool:
+        try:
+            moving = any(self.region.shows(u, NONZERO) for u in direction.values())
+            return moving and somewhere(diverging(f, direction, self.region), POS, self.region) is not None
+        except Undecided as doubt:
+            self.doubts.append(doubt)
+            return False
+
+    def _escapes(self, f: Expr, large: Sequence[Symbol | None]) -> list[dict[Symbol, Expr]] | None:
+        """None if the integrals are finite."""
+        directions, doubts = escapes(f, self.variables, large, self.region)
+        self.doubts += doubts
+        return directions if directions or doubts else None
+
+    def _margins(self, f: Expr) -> Iterator[tuple[Expr, Sequence[Symbol]]]:
+        """f itself, and then its margin in each variable."""
+        yield normal(f), self.variables
+        for x in self.variables if len(self.variables) > 1 else ():
+            yield normal(integrate(f, [y for y in self.variables if y is not x], self.region)), [x]
+
+    def _without_bounded(self, f: Expr) -> Expr:
+        factors = [b**k for b, k in split(f)[1]]
+        return mul(*(x for x in factors if x.varies and not self.region.shows(10**9 - x**2, POS)))
+
+    def _declared(self, large: bool) -> bool:
+        """Finiteness, on the orthant or on each {x ≥ 1}, from what is declared of abstract functions."""
+
+        def known(g: Expr, variables: Sequence[Symbol]) -> bool:
+            if (inner := Mass(g, variables, self.region))._abstract:
+                declared = _declared_mass(self._without_bounded(g), variables)
+                return declared == "finite" or (large and bool(declared))
+            return not g.binders and (inner.bounded if large else inner.finite)
+
+        def fine(f: Expr) -> bool:
+            whole, *margins = [known(g, variables) for g, variables in self._margins(f)]
+            return whole or (bool(margins) and (all(margins) if large else any(margins)))
+
+        return all(fine(part) or fine(self._without_bounded(part)) for part in self._parts)
+
+    @cached_property
+    def finite(self) -> bool:
+        if self.repeated or not self.variables:
+            return not self.repeated or self.zero
+        return self._declared(False) if self._abstract else self._escapes(self.f, [None]) is None
+
+    @cached_property
+    def _obstacles(self) -> list[dict[Symbol, Expr]] | None:
+        return self._escapes(self.f, self.variables) if self.variables else None
+
+    @cached_property
+    def bounded(self) -> bool:
+        """(B): finite mass wherever some variable is at least 1."""
+        return self._declared(True) if self._abstract else self._obstacles is None
+
+    def unbounded(self) -> str | None:
+        """A description of a set away from the origin that is shown to have infinite mass."""
+        if self._abstract:
+            return None
+        axes = [{x: u * (x is y) for x in self.variables} for y in self.variables for u in (ONE, MINUS_ONE)]
+        for direction in [*(self._obstacles or ()), dict.fromkeys(self.variables, ONE), *axes]:
+            large = next((x for x, u in direction.items() if self.region.shows(u, NONNEG)), None)
+            if large and any(self._diverges(part, direction) for part in self._parts):
+                curve = ", ".join(str(x * coordinate("s") ** u) for x, u in direction.items())
+                return f"where {large} is bounded away from 0, along ({curve}) as s → ∞"
+        gap = coordinate("gap w")
+        for base, k in split(normal(self.f))[1]:
+            wall = base.children[0] if is_call(base, "abs") else base
+            for x in self.variables if isinstance(wall, Add) and k.signs == NEG else ():
+                if (found := bound_on(x, add(wall), self.region)) and self.region.shows(found[1], POS):
+                    for side in (1 + gap, 1 / (1 + gap)):
+                        if self._diverges(substitute(self.f, {x: found[1] * side}), {gap: MINUS_ONE}):
+                            return f"near {x} = {found[1]}"
+        return None
+
+
+def _declared_mass(f: Expr, variables: Sequence[Symbol]) -> str:
+    """The declared mass of f, if it is a multiple of one abstract function of just these variables."""
+    g = by_variation(f)[0]
+    plain = isinstance(g, Apply) and len(g.args) == len(variables) and set(g.args) == set(variables)
+    return g.function.mass if plain and isinstance(g, Apply) else ""

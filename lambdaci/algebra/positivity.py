@@ -1,0 +1,138 @@
+"""The signs that a polynomial can take on a box. The answer may be too wide, never too narrow."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from flint import fmpq, fmpq_mpoly, fmpq_poly
+
+from lambdaci.algebra.expr import (
+    ANY_SIGN,
+    NEG,
+    NONZERO,
+    POS,
+    POSITIVE,
+    ZERO_SIGN,
+    Interval,
+    negated,
+    product_signs,
+    sum_signs,
+)
+
+MOST_SPLITS = 6
+MOST_POLYA_TERMS = 3000
+
+
+def sign_of(value: fmpq) -> int:
+    return POS if value > 0 else NEG if value < 0 else ZERO_SIGN
+
+
+def coefficients(p: fmpq_mpoly, index: int) -> list[fmpq_mpoly]:
+    """Those of p as a polynomial in one of its variables, from the constant up."""
+    found: list[dict[tuple[int, ...], fmpq]] = [{} for _ in range(int(p.degrees()[index]) + 1)]
+    for degrees, c in p.terms():
+        found[degrees[index]][(*degrees[:index], 0, *degrees[index + 1 :])] = c
+    return [p.context().from_dict(terms) for terms in found]
+
+
+def homogenised(parts: Sequence[fmpq_mpoly], above: fmpq_mpoly, below: fmpq_mpoly) -> fmpq_mpoly:
+    """below^n · p(above/below), for p of degree n with these coefficients."""
+    total = parts[-1]
+    for k, part in enumerate(reversed(parts[:-1]), 1):
+        total = total * above + part * below**k
+    return total
+
+
+def box_signs(p: fmpq_mpoly, box: Sequence[Interval], splits: int = MOST_SPLITS) -> int:
+    if p.is_constant():
+        return sign_of(p.leading_coefficient()) if p else ZERO_SIGN
+    degrees = p.degrees()
+    for i, side in enumerate(box):
+        if degrees[i] <= 0 or side == POSITIVE:
+            continue
+        low, high, has_low, has_high = side
+        x, one, moved = p.context().gen(i), p.context().constant(1), [*box[:i], POSITIVE, *box[i + 1 :]]
+        # Each open interval is the image of (0, ∞) under x ↦ above/below, with below positive.
+        ends = [end for end, has in ((low, has_low), (high, has_high)) if has and end is not None]
+        if low is not None:
+            maps = [(low + x, one) if high is None else (low + high * x, 1 + x)]
+        elif high is not None:
+            maps = [(high - x, one)]
+        elif splits <= 0:
+            return ANY_SIGN
+        else:
+            maps, ends = [(x, one), (-x, one)], [fmpq(0)]
+        signs, parts, left = 0, coefficients(p, i), splits - bool(ends)
+        for above, below in maps:
+            signs |= box_signs(homogenised(parts, above, below), moved, left)
+        for end in ends:
+            # By continuity an end can add only the sign zero.
+            if not signs & ZERO_SIGN:
+                signs |= box_signs(p.subs({i: end}), moved, left) & ZERO_SIGN if splits > 0 else ZERO_SIGN
+        return ANY_SIGN if signs & NONZERO == NONZERO else signs
+    return _orthant_signs(p)
+
+
+def _evident(p: fmpq_mpoly) -> int:
+    return sum_signs(map(sign_of, p.coeffs()))
+
+
+def _orthant_signs(p: fmpq_mpoly) -> int:
+    if (signs := _evident(p)) != ANY_SIGN:
+        return signs
+    # The first and last terms each dominate somewhere, and the sum is the value at (1, …, 1).
+    values = p.coeffs()
+    sign = sign_of(values[0])
+    if negated(sign) in (sign_of(values[-1]), sign_of(sum(values, fmpq(0)))):
+        return ANY_SIGN
+    constant, factors = p.factor_squarefree()
+    if len(factors) > 1 or factors[0][1] > 1:
+        signs = sign_of(constant)
+        for factor, count in factors:
+            own = _orthant_signs(factor)
+            signs = product_signs(signs, own if count % 2 else own & ZERO_SIGN | POS)
+        return signs
+    signs = _irreducible_signs(p if sign == POS else -p)
+    return signs if sign == POS else negated(signs)
+
+
+def _irreducible_signs(p: fmpq_mpoly) -> int:
+    """For p that is positive somewhere."""
+    used = [i for i, degree in enumerate(p.degrees()) if degree > 0]
+    homogeneous = len({sum(monomial) for monomial in p.monoms()}) == 1
+    if homogeneous:
+        return _orthant_signs(p.subs({used[0]: 1}))
+    if len(used) == 1:
+        return ANY_SIGN if _has_positive_root(p, used[0]) else POS
+    if low := [i for i in used if p.degrees()[i] <= 2]:
+        parts = coefficients(p, low[0])
+        signs = [_orthant_signs(part) for part in parts]
+        if not (total := sum_signs(signs)) & NEG:
+            return total
+        if len(parts) == 3 and signs[2] == POS:
+            c, b, a = parts
+            if not (gap := _orthant_signs(4 * a * c - b * b)) & NEG:
+                return gap | POS
+    # Pólya: a positive multiple may have positive coefficients only.
+    multiplier = sum((p.context().gen(i) for i in used), p.context().constant(1))
+    for _ in range(24):
+        p *= multiplier
+        if len(p) > MOST_POLYA_TERMS:
+            break
+        if _evident(p) == POS:
+            return POS
+    return ANY_SIGN
+
+
+def _has_positive_root(p: fmpq_mpoly, index: int) -> bool:
+    """Sturm's theorem, on (0, ∞)."""
+    values = [part.leading_coefficient() if part else fmpq(0) for part in coefficients(p, index)]
+    while not values[0]:
+        del values[0]
+    chain = [fmpq_poly(values), fmpq_poly(values).derivative()]
+    while chain[-1]:
+        chain.append(-(chain[-2] % chain[-1]))
+
+    def changes(numbers: list[fmpq]) -> int:
+        return sum(a * b < 0 for a, b in pairwise([number for number in numbers if number]))
+
+    return changes([q[0] for q in chain[:-1]]) != changes([q.leading_coefficient() for q in chain[:-1]])

@@ -1,0 +1,88 @@
+"""Formulas as text, in the syntax of problem files."""
+
+import re
+
+from flint import fmpq
+
+from lambdaci.algebra.expr import (
+    HALF,
+    ONE,
+    Add,
+    Apply,
+    Call,
+    E,
+    Expr,
+    Integral,
+    Num,
+    Symbol,
+    add,
+    cached,
+    split,
+    summands,
+)
+
+
+@cached
+def show(e: Expr) -> str:
+    if isinstance(e, Num):
+        return str(e.value)
+    if isinstance(e, Symbol):
+        return e.name
+    if isinstance(e, Add):
+        first, *rest = sorted(map(show, e.terms), key=lambda text: (text[0] == "-", _order(text)))
+        return first + "".join(f" - {text[1:]}" if text[0] == "-" else f" + {text}" for text in rest)
+    if isinstance(e, Apply):
+        return f"{e.function.name}({', '.join(map(show, e.args))})"
+    if isinstance(e, Integral):
+        return f"integral({show(e.body)}, {e.variable.name})"
+    if isinstance(e, Call):
+        if e.name in ("above", "atleast"):
+            left, right = sides(e.args[0])
+            return f"ind({show(left)} {'>' if e.name == 'above' else '>='} {show(right)})"
+        args = sorted(map(show, e.args), key=_order)
+        return "exp(1)" if e is E else f"{e.name}({', '.join(args)})" if args else e.name
+    return _product(e)
+
+
+def sides(difference: Expr) -> tuple[Expr, Expr]:
+    """`difference` as left − right, with no minus sign on either side."""
+    terms = summands(difference)
+    return add(*(t for t in terms if split(t)[0] > 0)), add(*(-t for t in terms if split(t)[0] < 0))
+
+
+def _order(text: str) -> list[str]:
+    """Alphabetical, ignoring a coefficient, and with y2 before y10."""
+    bare = re.sub(r"^-?(\d+\*)?", "", text)
+    return [part.zfill(8) if part.isdigit() else part for part in re.split(r"(\d+)", bare)]
+
+
+def _product(e: Expr) -> str:
+    coefficient, factors = split(e)
+    above, below = [], []
+    for base, exponent in sorted(factors, key=lambda f: (_rank(f[0]), _order(show(f[0])))):
+        if base is not E and all(split(term)[0] < 0 for term in summands(exponent)):
+            below.append(_power(base, add(-exponent)))
+        else:
+            above.append(_power(base, exponent))
+    if abs(coefficient.p) != 1 or not above:
+        above.insert(0, str(abs(coefficient.p)))
+    if coefficient.q != 1:
+        below.insert(0, str(coefficient.q))
+    text = ("-" if coefficient < 0 else "") + "*".join(above)
+    return text if not below else f"{text}/{below[0]}" if len(below) == 1 else f"{text}/({'*'.join(below)})"
+
+
+def _rank(base: Expr) -> tuple[bool, bool, bool]:
+    return base.varies or base is E, bool(base.free) or base is E, not isinstance(base, Symbol | Num)
+
+
+def _power(base: Expr, exponent: Expr) -> str:
+    if base is E:
+        return f"exp({show(exponent)})"
+    if exponent is HALF:
+        return f"sqrt({show(base)})"
+    text = f"({show(base)})" if isinstance(base, Add) else show(base)
+    if exponent is ONE:
+        return text
+    plain = isinstance(exponent, Symbol) or (isinstance(exponent, Num) and exponent.value.q == fmpq(1))
+    return f"{text}^{show(exponent)}" if plain else f"{text}^({show(exponent)})"

@@ -1,0 +1,195 @@
+"""A region: the ranges of the symbols, cut down by signs that formulas are known to have."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from flint import fmpq, fmpq_mpoly
+
+from lambdaci.algebra.expr import (
+    NEG,
+    NONNEG,
+    NONZERO,
+    POS,
+    STRICT,
+    ZERO_SIGN,
+    Add,
+    Expr,
+    Interval,
+    Mul,
+    Num,
+    TooLarge,
+    is_call,
+    is_integer,
+    negated,
+    split,
+)
+from lambdaci.algebra.normal import essence, normal
+from lambdaci.algebra.positivity import box_signs, coefficients, homogenised
+from lambdaci.algebra.ring import Ring, Term, as_term
+from lambdaci.algebra.signs import base_signs, compose, exponentiated, ranges, signs
+from lambdaci.errors import Undecided
+
+MOST_INEQUALITIES = 300
+
+Inequality = tuple[fmpq_mpoly, bool]
+"""p > 0 if strict, else p ≥ 0."""
+
+
+class Region:
+    def __init__(self, facts: Iterable[tuple[Expr, int]] = ()) -> None:
+        self.facts = tuple(dict.fromkeys(_reduced(e, allowed) for e, allowed in facts))
+        self._known: dict[Expr, int] = {}
+
+    def where(self, e: Expr, allowed: int) -> Region:
+        return Region([*self.facts, (e, allowed)])
+
+    def signs(self, e: Expr) -> int:
+        """The signs that `e` may have here. Too many at worst."""
+        found = signs(e)
+        if found in STRICT or not self.facts:
+            return found
+        if e not in self._known:
+            self._known[e] = found
+            try:
+                found &= compose(e, self.signs)
+                if found not in STRICT and not isinstance(e, Mul):
+                    form = normal(e)
+                    found &= self._base_signs(e) if form is e else self.signs(form)
+                    if found not in STRICT and isinstance(form, Mul):
+                        found &= self._base_signs(form)
+            except TooLarge:
+                pass
+            # In an empty region any answer is right.
+            self._known[e] = found or POS
+        return self._known[e]
+
+    def _base_signs(self, e: Expr) -> int:
+        e, plus = _reduced(e, POS)
+        found = signs(e)
+        for other, allowed in self.facts:
+            if other is e:
+                found &= allowed
+        if found not in STRICT and (related := self._related(e)):
+            found = sum(s for s in STRICT if found & s and not _contradictory([*related, (e, s)]))
+        return found if plus == POS else negated(found)
+
+    def _related(self, e: Expr) -> list[tuple[Expr, int]]:
+        reached, count = set(e.free), -1
+        related: list[tuple[Expr, int]] = []
+        while len(related) > count:
+            count = len(related)
+            related = [fact for fact in self.facts if not reached.isdisjoint(fact[0].free)]
+            reached.update(*(fact[0].free for fact in related))
+        return related
+
+    def shows(self, e: Expr, allowed: int) -> bool:
+        return not e.signs & ~allowed or not self.signs(e) & ~allowed
+
+    def sign(self, e: Expr) -> int:
+        """−1, 0 or 1; raises `Undecided`, with what to split cases on, if it is not the same throughout."""
+        found = self.signs(e)
+        if found not in STRICT:
+            raise self.doubt(e, f"the sign of {e} is not known")
+        return STRICT.index(found) - 1
+
+    def equal(self, a: Expr, b: Expr) -> bool:
+        """Whether a = b throughout, or a ≠ b throughout; otherwise raises `Undecided`."""
+        if a is b or (isinstance(a, Num) and isinstance(b, Num)):
+            return a is b
+        return not self.shows(a - b, NONZERO) and not self.sign(a - b)
+
+    def doubt(self, e: Expr, reason: str) -> Undecided:
+        """The error for a question about `e`, naming a factor in the parameters whose sign is open."""
+        for base, _ in split(normal(e))[1]:
+            if not base.varies and base.free and self.signs(base) not in STRICT:
+                return Undecided(reason, base)
+        return Undecided(reason)
+
+    def empty(self) -> bool:
+        """True only if it is shown to be."""
+        return any(not signs(e) & allowed for e, allowed in self.facts) or _contradictory(self.facts)
+
+
+def _reduced(e: Expr, allowed: int) -> tuple[Expr, int]:
+    """The same fact, about a normal form without positive factors."""
+    e = essence(normal(e))
+    if split(e)[0] < 0:
+        e, allowed = -e, negated(allowed)
+    if isinstance(e, Add) and any(is_call(b, "log") for term in e.terms for b, _ in split(term)[1]):
+        # Inequalities between logarithms are eliminated as inequalities between products.
+        return (e, allowed) if (other := exponentiated(e)) is None else _reduced(other, allowed)
+    return e, allowed
+
+
+def _as_term(e: Expr) -> Term:
+    """A product without negative powers that has the sign of the normal form `e`."""
+    coefficient, factors = split(e)
+    odd = {base: is_integer(k) and split(k)[0].p % 2 == 1 for base, k in factors if base_signs(base) != POS}
+    return coefficient, {(base, ()): fmpq(1 if is_odd else 2) for base, is_odd in odd.items()}
+
+
+def _contradictory(facts: Sequence[tuple[Expr, int]]) -> bool:
+    usable = [(e, allowed) for e, allowed in facts if allowed & NONZERO != NONZERO and e.free]
+    # 0^m may be 1, so such a fact has no polynomial of the same sign.
+    usable = [fact for fact in usable if all(isinstance(k, Num) for _, k in split(fact[0])[1])]
+    if not usable:
+        return False
+    ring = Ring([[_as_term(e) if isinstance(e, Mul) else as_term(e)] for e, _ in usable])
+    inequalities = [
+        (side * p, not allowed & ZERO_SIGN)
+        for p, (_, allowed) in zip(ring.polynomials, usable, strict=True)
+        for side, other in ((1, NEG), (-1, POS))
+        if not allowed & other
+    ]
+    return _eliminate(inequalities, ranges(ring), list(range(len(ring.generators))))
+
+
+def _eliminate(inequalities: list[Inequality], box: list[Interval], left: list[int]) -> bool:
+    """Fourier–Motzkin elimination. Each new inequality follows from two others, so True is a proof."""
+    open_: list[Inequality] = []
+    for p, strict in inequalities:
+        possible, allowed = box_signs(p, box), POS if strict else NONNEG
+        if not possible & allowed:
+            return True
+        if possible & ~allowed:
+            if box_signs(content := p.term_content(), box) == POS:
+                p = p / content
+            p = p / abs(p.leading_coefficient())
+            if (p, strict) not in open_:
+                open_.append((p, strict))
+    left = [i for i in left if any(p.degrees()[i] > 0 for p, _ in open_)]
+    if not left or len(open_) > MOST_INEQUALITIES:
+        return False
+
+    def effort(i: int) -> tuple[int, int]:
+        degrees = [p.degrees()[i] for p, _ in open_]
+        return sum(d > 1 for d in degrees), sum(d > 0 for d in degrees)
+
+    index = min(left, key=effort)
+    return _eliminate(_without(index, open_, box), box, [i for i in left if i != index])
+
+
+def _without(index: int, inequalities: list[Inequality], box: list[Interval]) -> list[Inequality]:
+    x, (low, high, has_low, has_high) = inequalities[0][0].context().gen(index), box[index]
+    ends = [(x - low, not has_low)] if low is not None else []
+    ends += [(high - x, not has_high)] if high is not None else []
+    nonnegative = low is not None and low >= 0
+    rising, falling, rest = [], [], []
+    for p, strict in inequalities + ends:
+        parts = coefficients(p, index)
+        slopes = {box_signs(part, box) for part in parts[1:] if part}
+        if slopes == {POS} and (nonnegative or len(parts) == 2):
+            rising.append((parts, strict))
+        elif slopes == {NEG} and (nonnegative or len(parts) == 2):
+            falling.append((parts, strict))
+        else:
+            rest.append((p, strict))
+    for up, up_strict in rising:
+        for down, down_strict in falling:
+            # A monotone inequality still holds at the bound that a linear one gives.
+            if len(down) == 2:
+                rest.append((homogenised(up, down[0], -down[1]), up_strict or down_strict))
+            elif len(up) == 2 and not box_signs(up[0], box) & POS:
+                rest.append((homogenised(down, -up[0], up[1]), up_strict or down_strict))
+    return rest

@@ -1,0 +1,147 @@
+"""Sums of products as FLINT polynomials, over generators such as y, √2, y^a, exp(y) and log y."""
+
+from collections.abc import Iterable, Sequence
+from functools import reduce
+from math import comb
+
+from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
+
+from lambdaci.algebra.expr import (
+    Add,
+    Expr,
+    Factors,
+    Num,
+    TooLarge,
+    add,
+    cached,
+    collect,
+    product,
+    split,
+    summands,
+)
+
+MOST_DEGREE = 400
+MOST_TERMS = 200_000
+
+Axis = tuple[Expr, Factors]
+"""The powers base^(r·m) for rational r, given by the base and the factors of m."""
+Term = tuple[fmpq, dict[Axis, fmpq]]
+
+
+@cached
+def as_term(e: Expr) -> Term:
+    """A product in normal form, as a coefficient and its position on each axis."""
+    coefficient, factors = split(e)
+    powers = {}
+    for base, exponent in factors:
+        for part in summands(exponent):
+            multiple, rest = split(part)
+            powers[base, rest] = multiple
+    return coefficient, powers
+
+
+def from_term(coefficient: fmpq, powers: Iterable[tuple[Axis, fmpq]]) -> Expr:
+    return collect(coefficient, [(base, product(r, rest)) for (base, rest), r in powers if r])
+
+
+class Ring:
+    """The polynomials `sums`, whose terms have no negative powers; whole powers of sums are multiplied out.
+
+    The generators are taken to be independent. They may not be, so a polynomial that is zero, or has one
+    sign, here also is or has as a function; the converse is never used.
+    """
+
+    def __init__(self, sums: Sequence[Sequence[Term]]) -> None:
+        self._used: dict[Axis, set[tuple[int, int]]] = {}
+        self._inner: dict[Expr, fmpq_mpoly | None] = {}
+        for terms in sums:
+            self._scan(terms)
+        self.generators: list[tuple[Axis, fmpq]] = []
+        self._place: dict[tuple[Axis, int, int], tuple[int, int]] = {}
+        for axis in sorted(self._used, key=lambda axis: (axis[0].key, [b.key for f in axis[1] for b in f])):
+            powers = sorted(fmpq(*pair) for pair in self._used[axis])
+            unit = reduce(fmpq.gcd, powers, fmpq(0 if axis[1] else 1))
+            # Powers too far apart for one generator get one each.
+            shared = powers[-1] / unit <= MOST_DEGREE
+            for power in powers:
+                if not shared or power is powers[0]:
+                    self.generators.append((axis, unit if shared else power))
+                place = len(self.generators) - 1, int((power / unit).p) if shared else 1
+                self._place[axis, int(power.p), int(power.q)] = place
+        self.context = fmpq_mpoly_ctx.get(("x", max(1, len(self.generators))), "lex")
+        self.polynomials = [self._polynomial(terms) for terms in sums]
+
+    def _scan(self, terms: Iterable[Term]) -> None:
+        for _, powers in terms:
+            for axis, power in powers.items():
+                base = axis[0]
+                if isinstance(base, Add) and not axis[1] and power >= 1:
+                    power -= power.floor()
+                    if base not in self._inner:
+                        self._inner[base] = None
+                        self._scan(map(as_term, base.terms))
+                if power:
+                    self._used.setdefault(axis, set()).add((int(power.p), int(power.q)))
+
+    def _polynomial(self, terms: Iterable[Term]) -> fmpq_mpoly:
+        size = self.context.nvars()
+        groups: dict[tuple[tuple[Add, int], ...], dict[tuple[int, ...], fmpq]] = {}
+        for coefficient, powers in terms:
+            degrees, sums = [0] * size, []
+            for axis, power in powers.items():
+                base = axis[0]
+                if isinstance(base, Add) and not axis[1] and power >= 1:
+                    sums.append((base, int(power.floor())))
+                    power -= power.floor()
+                if power:
+                    index, degree = self._place[axis, int(power.p), int(power.q)]
+                    degrees[index] = degree
+            group, monomial = groups.setdefault(tuple(sums), {}), tuple(degrees)
+            group[monomial] = group.get(monomial, 0) + coefficient
+        total = self.context.constant(0)
+        for inner, group in groups.items():
+            part = self.context.from_dict(group)
+            for base, count in inner:
+                part = times(part, raised(self._sum(base), count))
+            total += part
+        return total
+
+    def _sum(self, base: Add) -> fmpq_mpoly:
+        found = self._inner[base]
+        if found is None:
+            found = self._inner[base] = self._polynomial(map(as_term, base.terms))
+        return found
+
+    def generator(self, index: int) -> Expr:
+        return from_term(fmpq(1), [self.generators[index]])
+
+    def reducible(self, polynomial: fmpq_mpoly) -> bool:
+        """Whether a root occurs in a power that undoes it, as in √2·√2."""
+        return any(
+            isinstance(base, Num | Add) and not rest and unit * degree >= 1
+            for ((base, rest), unit), degree in zip(self.generators, polynomial.degrees(), strict=False)
+        )
+
+    def formula(self, polynomial: fmpq_mpoly) -> Expr:
+        if len(polynomial) > MOST_TERMS // 10:
+            raise TooLarge("a formula has too many terms when it is multiplied out")
+        return add(
+            *(
+                from_term(c, [(g[0], g[1] * d) for g, d in zip(self.generators, degrees, strict=False) if d])
+                for degrees, c in polynomial.terms()
+            )
+        )
+
+
+def times(a: fmpq_mpoly, b: fmpq_mpoly) -> fmpq_mpoly:
+    if len(a) * len(b) > 100 * MOST_TERMS or len(result := a * b) > MOST_TERMS:
+        raise TooLarge("a formula has too many terms when it is multiplied out")
+    return result
+
+
+def raised(polynomial: fmpq_mpoly, count: int) -> fmpq_mpoly:
+    if count > MOST_DEGREE:
+        raise TooLarge("a power of a sum is too high to multiply out")
+    if comb(len(polynomial) + count - 1, count) <= MOST_TERMS:
+        return polynomial**count
+    return reduce(times, [polynomial] * count)
