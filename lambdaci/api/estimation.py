@@ -14,7 +14,7 @@ from lambdaci.errors import BadInput, located, quoted, unknown_name
 from lambdaci.maxlinear import estimation, samples, showing
 from lambdaci.maxlinear.edge_lists import read_graph
 from lambdaci.maxlinear.matrices import Matrix
-from lambdaci.maxlinear.weights import number
+from lambdaci.maxlinear.weights import nonnegative
 
 if TYPE_CHECKING:
     from lambdaci.api.problems import Problem
@@ -97,9 +97,8 @@ def estimate(
     `dag` is a networkx graph, pairs of names, or the path of an edge list. With `ranks`, each column is first
     moved to a Fréchet margin with index `alpha`.
     """
-    first, second, index = _option("delta1", delta1), _option("delta2", delta2), _option("alpha", alpha)
-    if not index:
-        raise BadInput("alpha: it must be positive")
+    first, second = nonnegative("delta1", delta1), nonnegative("delta2", delta2)
+    index = nonnegative("alpha", alpha, zero=False)
     if dag is not None and order is not None:
         raise BadInput("give a DAG or an order, not both")
     wanted, unwanted = None if columns is None else list(map(str, columns)), list(map(str, exclude))
@@ -139,13 +138,6 @@ def estimate(
         alpha=index,
         method="; ".join(method),
     )
-
-
-def _option(name: str, value: Any) -> Fraction:
-    with located(name):
-        if (exact := number(value)) is None or exact < 0:
-            raise BadInput(f"expected a number that is not negative, found {quoted(value)}")
-        return exact
 
 
 def _pairs(dag: Any) -> Iterable[tuple[Any, Any]]:

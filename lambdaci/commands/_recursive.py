@@ -1,9 +1,14 @@
 """Options and output that the commands on max-linear and linear models share."""
 
-from argparse import ArgumentParser, ArgumentTypeError
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from lambdaci.maxlinear.matrices import Matrix
 from lambdaci.maxlinear.showing import rounded, table
+
+if TYPE_CHECKING:
+    from lambdaci.api.maxlinear import RecursiveModel
 
 WIDEST = 20
 """A matrix with more columns is printed as a list of its entries."""
@@ -20,6 +25,18 @@ def positive(text: str) -> int:
     if int(text) < 1:
         raise ArgumentTypeError("must be a positive whole number")
     return int(text)
+
+
+def add_model(parser: ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE", help="a problem file, or a CSV edge list")
+    parser.add_argument("--at", type=assignments, default={}, metavar="a=1,…", help="values for parameters")
+
+
+def read_model(options: Namespace) -> "RecursiveModel":
+    from lambdaci.api.maxlinear import RecursiveModel
+
+    model = RecursiveModel(options.file)
+    return model.at(options.at) if options.at else model
 
 
 def add_digits(parser: ArgumentParser) -> None:

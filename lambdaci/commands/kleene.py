@@ -7,11 +7,10 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Hashable, Iterator
 from itertools import islice
 from json import dumps
-from pathlib import Path
 from typing import Any
 
 from lambdaci.api.tropical import tropical_matrix
-from lambdaci.commands._recursive import add_digits, assignments, shown_matrix
+from lambdaci.commands._recursive import add_digits, add_model, shown_matrix
 from lambdaci.errors import BadInput, located, unknown_name
 from lambdaci.maxlinear.matrices import Matrix
 from lambdaci.maxlinear.showing import arrows, csv_text, rounded
@@ -22,11 +21,10 @@ MOST_PATHS = 20
 
 
 def arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, metavar="FILE")
+    add_model(parser)
     what = parser.add_mutually_exclusive_group()
     what.add_argument("--path", nargs=2, metavar=("FROM", "TO"), help="one entry, with its critical paths")
     what.add_argument("--power", type=int, metavar="K", help="the K-th power instead of the star")
-    parser.add_argument("--at", type=assignments, default={}, metavar="a=1,…", help="values for symbols")
     form = parser.add_mutually_exclusive_group()
     form.add_argument("--csv", action="store_true", help="print only the matrix, as CSV")
     form.add_argument("--json", action="store_true", help="print one JSON object")

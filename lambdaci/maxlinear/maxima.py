@@ -36,6 +36,13 @@ class Maximum:
 
     __rmul__ = __mul__
 
+    def __rtruediv__(self, other: Fraction) -> Weight:
+        return largest([term / self.formula for term in _terms(other)], self.region)
+
+    @property
+    def formula(self) -> Expr:
+        return expr.call("max", *self.terms)
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Maximum) and self.terms == other.terms
 

@@ -7,6 +7,10 @@ max-linear random vector, not of its exponent measure.
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
+from lambdaci.measures.kinds._recursive import Recursive
+
+MOST_CASES = 30
+
 Parents = Sequence[Collection[int]]
 Walk = list[int]
 
@@ -57,20 +61,6 @@ def reaching(parents: Parents, c: Collection[int], target: int) -> dict[int, int
     return onward
 
 
-def reaching_critically(
-    critical: Iterable[tuple[int, Sequence[int]]], c: Collection[int], target: int
-) -> dict[int, int]:
-    """The same for the nodes whose critical paths to `target` all avoid C.
-
-    `critical` has each ancestor, children first, with the children that its critical paths go through.
-    """
-    onward = {target: target}
-    for u, through in critical:
-        if u not in c and all(v in onward for v in through):
-            onward[u] = through[0]
-    return onward
-
-
 def star_connecting(
     feeding: Callable[[int], Mapping[int, int]], a: Iterable[int], b: Iterable[int], c: Iterable[int]
 ) -> Walk | None:
@@ -100,3 +90,21 @@ def star_connecting(
         if (first := fork(left, onward)) and (second := fork(right, onward)):
             walks.append(first + second[-2::-1])
     return min(walks, key=len, default=None)
+
+
+def critically_connecting(
+    model: Recursive, a: Iterable[int], b: Iterable[int], c: Collection[int]
+) -> Walk | None:
+    """The same, with an arrow only where no critical path meets C. Raises `Undecided` on open comparisons."""
+
+    def feeding(target: int) -> dict[int, int]:
+        paths, onward = model.paths_to(target), {target: target}
+        for u, heaviest in paths.items():
+            if u != target and u not in c:
+                ways = [(v, weight * paths[v]) for v, weight in model.children[u].items() if v in paths]
+                through = [v for v, way in ways if model.source.region.equal(way, heaviest)]
+                if all(v in onward for v in through):
+                    onward[u] = through[0]
+        return onward
+
+    return star_connecting(feeding, a, b, c)

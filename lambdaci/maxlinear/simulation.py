@@ -1,12 +1,15 @@
 """Seeded samples of a recursive model, in floating point."""
 
-from collections.abc import Mapping, Sequence
+from fractions import Fraction
 from math import cos, gamma, log, pi, tan
 
 import numpy as np
 
+from lambdaci.algebra.enclosure import refinements
+from lambdaci.algebra.expr import Expr
 from lambdaci.errors import BadInput
 from lambdaci.maxlinear.decimals import Floats
+from lambdaci.measures.kinds._recursive import Recursive
 
 MOST_CELLS = 20_000_000
 
@@ -29,20 +32,41 @@ def stable(rng: np.random.Generator, alpha: float, mass: float, size: int) -> Fl
     turned = alpha * angle + np.arctan(skew)
     unit = np.sin(turned) / np.cos(angle) ** (1 / alpha) * (np.cos(angle - turned) / wait) ** (1 / alpha - 1)
     scale = mass * gamma(1 - alpha) * cos(pi * alpha / 2) * (1 + skew**2) ** 0.5
-    return np.asarray(scale ** (1 / alpha) * unit)
+    return np.asarray(np.power(scale, 1 / alpha) * unit)
 
 
-def propagate(
-    values: Floats,
-    order: Sequence[int],
-    parents: Sequence[Mapping[int, float]],
-    linear: bool,
-    noise: Floats | None,
-) -> None:
-    """Turn the innovations in `values`, one row a node, into the solution of the structural equations."""
-    join = np.add if linear else np.maximum
-    for v in order:
-        for u, weight in parents[v].items():
-            join(values[v], weight * values[u], out=values[v])
-        if noise is not None:
-            values[v] *= noise[v]
+def _float(e: Expr) -> float:
+    if e.free:
+        raise BadInput(f"give values to the parameters: {', '.join(sorted(x.name for x in e.free))}")
+    return float(next(refinements(e)).mid())
+
+
+def simulate(model: Recursive, size: int, seed: int, noise: Fraction, index: Fraction) -> Floats:
+    source, linear, count = model.source, model.kind == "linear", len(model.order)
+    if not 1 <= size <= MOST_CELLS // count:
+        raise BadInput(
+            f"the number of rows must be from 1 to {MOST_CELLS // count:,} for this many variables"
+        )
+    if seed < 0:
+        raise BadInput("the seed must not be negative")
+    if not model.alpha or source.moves:
+        raise BadInput("a model with `radial`, `scale` or `power` cannot be simulated")
+    if noise and linear:
+        raise BadInput("propagating noise is defined for max-linear models")
+    if (mass := _float(source.weight)) <= 0:
+        raise BadInput("the weight must be positive")
+    # Two streams, so that a seed gives the same innovations with and without noise.
+    first, second = np.random.default_rng(seed).spawn(2)
+    draw, join = (stable, np.add) if linear else (frechet, np.maximum)
+    values = np.empty((count, size))
+    with np.errstate(all="ignore"):
+        for v in range(count):
+            values[v] = _float(model.diagonal[v]) * draw(first, _float(model.alpha[v]), mass, size)
+        for v in model.order:
+            for u, weight in model.parents[v].items():
+                join(values[v], _float(weight) * values[u], out=values[v])
+            if noise:
+                values[v] *= np.exp(second.gamma(float(index), float(noise), size))
+    if not np.isfinite(values).all() or not (linear or values.all()):
+        raise BadInput("the sample is out of the range of floating point; try a larger alpha or less noise")
+    return values.T

@@ -9,7 +9,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from lambdaci import limits
-from lambdaci.errors import BadInput, quoted
+from lambdaci.errors import BadInput, located, quoted
 
 if TYPE_CHECKING:
     from lambdaci.maxlinear.maxima import Maximum
@@ -39,6 +39,14 @@ def number(value: Any) -> Fraction | None:
     if below and not Decimal(below):
         raise BadInput(f"{quoted(text)} divides by zero")
     return Fraction(Decimal(decimal)) / Fraction(Decimal(below)) if below else Fraction(Decimal(decimal))
+
+
+def nonnegative(name: str, value: Any, zero: bool = True) -> Fraction:
+    """The value of an option."""
+    with located(name):
+        if (exact := number(value)) is None or exact < 0 or not (exact or zero) or exact > 1e100:
+            raise BadInput(f"expected {'0 or ' * zero}a positive number up to 1e100, found {quoted(value)}")
+        return exact
 
 
 def is_symbolic(kind: type) -> bool:

@@ -1,0 +1,46 @@
+"""Propagating noise (Buck and Klüppelberg): U_i = max(Z_i, c_ki·U_k for parents k)·ε_i, with ε ≥ 1."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from itertools import islice
+from typing import NamedTuple
+
+from lambdaci.maxlinear.matrices import Label, Matrix
+from lambdaci.maxlinear.showing import exact
+from lambdaci.maxlinear.star import Star
+from lambdaci.maxlinear.weights import ONE, Weight
+
+
+def random_coefficients(weights: Matrix, noise: Mapping[Label, Weight]) -> Matrix:
+    """B̄ = diag(ε) ⊙ (I ∨ C̄)^⊙(d−1), where c̄_ji = c_ji·ε_i."""
+    diagonal = Matrix(weights.nodes, weights.nodes, {u: {u: noise[u]} for u in weights.nodes})
+    return diagonal @ Star(weights @ diagonal)
+
+
+def solution(coefficients: Matrix, innovations: Mapping[Label, Weight]) -> dict[Label, Weight]:
+    """U = Z ⊙ B̄."""
+    row = Matrix(["Z"], coefficients.rows, {"Z": {u: z for u, z in innovations.items() if z}}) @ coefficients
+    return {v: row["Z", v] for v in coefficients.columns}
+
+
+class Support(NamedTuple):
+    """A closed interval; None stands for ∞."""
+
+    low: Weight
+    high: "Weight | None"
+
+    def __str__(self) -> str:
+        return f"[{exact(self.low)}, " + ("inf)" if self.high is None else f"{exact(self.high)}]")
+
+
+def support(star: Star, top: Label, bottom: Label) -> Support:
+    """That of U_top/U_bottom, with or without noise."""
+    if top == bottom:
+        return Support(ONE, ONE)
+    return Support(star[bottom, top], ONE / star[top, bottom] if star[top, bottom] else None)
+
+
+def weibull_shape(star: Star, u: Label, v: Label, index: Fraction) -> Fraction | None:
+    """The index of ln ε times the number of edges on the critical path, if there is exactly one."""
+    paths = list(islice(star.critical_paths(u, v), 2))
+    return index * (len(paths[0]) - 1) if len(paths) == 1 and u != v else None
