@@ -10,17 +10,17 @@ from lambdaci import limits
 from lambdaci.errors import BadInput
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, most: int = limits.FILE_BYTES) -> str:
     """The text of a UTF-8 file. Callers add the file's name to errors, with `located`."""
     try:
         with path.open(encoding="utf-8-sig") as file:
-            text = file.read(limits.FILE_BYTES + 1)
+            text = file.read(most + 1)
     except OSError as error:
         raise BadInput(f"cannot be read: {error.strerror}") from None
     except UnicodeError:
         raise BadInput("this is not UTF-8 text; save it as UTF-8") from None
-    if len(text) > limits.FILE_BYTES:
-        raise BadInput(f"the file is past the limit of {limits.FILE_BYTES:,} characters")
+    if len(text) > most:
+        raise BadInput(f"the file is past the limit of {most:,} characters")
     return text
 
 

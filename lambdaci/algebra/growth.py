@@ -49,11 +49,12 @@ MOST_BOUNDS = 2000
 
 
 class Bound(NamedTuple):
-    """y^slope · Π min(each of `least`) · Π (each of `cones`)^s, where every s ≥ 0 gives a bound."""
+    """y^slope · Π min(each of `least`) · Π cone^s · Π line^r, where all s ≥ 0 and all real r give a bound."""
 
     slope: tuple[tuple[Symbol, Expr], ...] = ()
     least: tuple[tuple[Bound, ...], ...] = ()
     cones: tuple[Bound, ...] = ()
+    lines: tuple[Bound, ...] = ()
 
 
 Envelope = list[Bound]
@@ -182,7 +183,11 @@ class _Bounder:
         linear, square, rest = log_quadratic(exponent, coordinates(exponent))
         found = [self.of(base, c) for base, c in linear.items()]
         for form in confined_forms(square, self.region):
-            found += [self.cone(_power_product(form), side) for side in (ONE, MINUS_ONE)]
+            slope = tuple((x, c) for x, c in form.items() if isinstance(x, Symbol))
+            if len(slope) == len(form):
+                found.append([Bound(lines=(Bound(slope),))])
+            else:
+                found += [self.cone(_power_product(form), side) for side in (ONE, MINUS_ONE)]
         falling = [-term for term in rest if self.region.shows(term, NONPOS)]
         if len(falling) < len(rest):
             # Most of the falling terms may be spent on keeping the others bounded.
@@ -209,6 +214,7 @@ def escape(bound: Bound, variables: Sequence[Symbol], region: Region) -> dict[Sy
     """None if the bound is integrable over the orthant; else a direction in which it does not fall."""
     slopes: dict[Symbol, dict[int, Expr]] = {x: {CONSTANT: ONE} for x in variables}  # the Jacobian
     shares: list[dict[int, Expr]] = []
+    free: list[int] = []
     columns = count()
 
     def enter(part: Bound, weight: int) -> None:
@@ -221,9 +227,12 @@ def escape(bound: Bound, variables: Sequence[Symbol], region: Region) -> dict[Sy
                 enter(option, column)
         for cone in part.cones:
             enter(cone, next(columns))
+        for line in part.lines:
+            free.append(next(columns))
+            enter(line, free[-1])
 
     enter(bound, CONSTANT)
-    found = positive_solution([*slopes.values(), *shares], region)
+    found = positive_solution([*slopes.values(), *shares], free, region)
     return None if found is None else {x: found.get(i, ZERO) for i, x in enumerate(variables)}
 
 

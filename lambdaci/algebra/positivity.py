@@ -20,6 +20,7 @@ from lambdaci.algebra.expr import (
 
 MOST_SPLITS = 6
 MOST_POLYA_TERMS = 3000
+_STEPS = [fmpq(*pair) for pair in ((1, 1), (1, 90), (70, 1), (2, 5), (7, 2), (1, 9), (11, 1), (4, 3))]
 
 
 def sign_of(value: fmpq) -> int:
@@ -42,7 +43,25 @@ def homogenised(parts: Sequence[fmpq_mpoly], above: fmpq_mpoly, below: fmpq_mpol
     return total
 
 
-def box_signs(p: fmpq_mpoly, box: Sequence[Interval], splits: int = MOST_SPLITS) -> int:
+def box_signs(p: fmpq_mpoly, box: Sequence[Interval]) -> int:
+    # Most polynomials that change sign are seen to at a few points, which saves the work below.
+    seen, sides = 0, [*box, POSITIVE][: p.context().nvars()]
+    for turn in range(8 if len(p) > 2 and p.total_degree() > 1 else 0):
+        steps = (_STEPS[(turn * (2 * i + 1) + i * i // (turn + 1)) % 8] for i in range(len(sides)))
+        seen |= sign_of(p(*map(_inside, sides, steps)))
+        if seen & NONZERO == NONZERO:
+            return ANY_SIGN
+    return _box_signs(p, box, MOST_SPLITS)
+
+
+def _inside(side: Interval, step: fmpq) -> fmpq:
+    low, high = side.low, side.high
+    if low is None:
+        return step - 1 / step if high is None else high - step
+    return low + step if high is None else (low + high * step) / (1 + step)
+
+
+def _box_signs(p: fmpq_mpoly, box: Sequence[Interval], splits: int) -> int:
     if p.is_constant():
         return sign_of(p.leading_coefficient()) if p else ZERO_SIGN
     degrees = p.degrees()
@@ -63,12 +82,14 @@ def box_signs(p: fmpq_mpoly, box: Sequence[Interval], splits: int = MOST_SPLITS)
             maps, ends = [(x, one), (-x, one)], [fmpq(0)]
         signs, parts, left = 0, coefficients(p, i), splits - bool(ends)
         for above, below in maps:
-            signs |= box_signs(homogenised(parts, above, below), moved, left)
+            signs |= _box_signs(homogenised(parts, above, below), moved, left)
+            if signs & NONZERO == NONZERO:
+                return ANY_SIGN
         for end in ends:
             # By continuity an end can add only the sign zero.
             if not signs & ZERO_SIGN:
-                signs |= box_signs(p.subs({i: end}), moved, left) & ZERO_SIGN if splits > 0 else ZERO_SIGN
-        return ANY_SIGN if signs & NONZERO == NONZERO else signs
+                signs |= _box_signs(p.subs({i: end}), moved, left) & ZERO_SIGN if splits > 0 else ZERO_SIGN
+        return signs
     return _orthant_signs(p)
 
 

@@ -108,7 +108,7 @@ def _logarithmic(base: Add) -> Expr | None:
     if len(base.terms) == 2 and any(k.free for term in base.terms for _, k in split(term)[1]):
         for p, n in (base.terms, base.terms[::-1]):
             if signs(p) == POS and signs(n) == NEG:
-                return add(log(p), -log(-n))
+                return _normal.normal(add(log(p), -log(-n)))
     return None
 
 

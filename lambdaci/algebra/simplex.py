@@ -18,8 +18,10 @@ Row = dict[int, Any]
 """Σ row[j]·x_j + row[CONSTANT] = 0 over j ≥ 0. Lower keys are carried along."""
 
 
-def positive_solution(equations: list[dict[int, Expr]], region: Region) -> dict[int, Expr] | None:
-    """None if the equations are independent and have a solution with every x_j > 0, for all parameters.
+def positive_solution(
+    equations: list[dict[int, Expr]], free: list[int], region: Region
+) -> dict[int, Expr] | None:
+    """None if the equations are independent and, for all parameters, solved with x_j > 0 unless j is `free`.
 
     Otherwise, multipliers for the equations whose sum has no negative entry, so that there is none.
     """
@@ -56,6 +58,11 @@ def positive_solution(equations: list[dict[int, Expr]], region: Region) -> dict[
     def multipliers(row: Row, side: int) -> dict[int, Expr]:
         return {SMALL - 1 - j: lift(x * side) for j, x in row.items() if j < SMALL}
 
+    for column in free:
+        usable = (i for i, row in enumerate(rows) if column in row and not signs(row[column]) & ZERO_SIGN)
+        if (index := next(usable, None)) is not None:
+            pivot(index, column)
+            del rows[index]
     basis: list[int] = []
     for index in range(len(rows)):
         if (column := column_with(rows[index], NONZERO)) is None:

@@ -11,6 +11,7 @@ from typing import Any
 from lambdaci import files
 from lambdaci.api.reading import in_words, lay_out
 from lambdaci.api.results import Result, Verdict, certificate
+from lambdaci.api.rulefiles import inline_rules
 from lambdaci.api.writing import problem_text
 from lambdaci.errors import Rejected, located
 from lambdaci.kernel import problem as kernel
@@ -141,11 +142,11 @@ def load(path: str | PathLike[str]) -> Problem:
     """Read a problem file. Raises `BadInput`, naming the place and the cause."""
     with located(path):
         text = files.read_text(Path(path))
-    return loads(text, str(path))
+    return loads(text, str(path), Path(path).parent)
 
 
-def loads(text: str, name: str = "") -> Problem:
-    """Read a problem from the text of a file."""
+def loads(text: str, name: str = "", folder: str | PathLike[str] = ".") -> Problem:
+    """Read a problem from the text of a file. Files that it names are read from `folder` and copied in."""
     with located(name):
-        tables = files.parse_toml(text)
+        tables = inline_rules(files.parse_toml(text), Path(folder))
     return Problem(tables, name)

@@ -14,6 +14,7 @@ from lambdaci.kernel.checks.validity import doubtful_sets
 from lambdaci.kernel.steps import Setting, Step
 from lambdaci.measures.facts import Fact, independent
 from lambdaci.search.attempts import first_of, optional
+from lambdaci.search.implication.tables import by_counting
 from lambdaci.search.statements import Statement
 from lambdaci.search.witnesses import Attempt
 
@@ -132,6 +133,8 @@ class Prover:
             if family := _family(kind):
                 yield partial(family.settle, self, fact)
         kind = fact.kind
+        if kind in ("markov", "L4", "L5") and not self.setting.scope.symbols:
+            yield partial(by_counting, self.setting, fact)
         if kind == "independent":
             yield Statement(self, fact).decide
         elif kind in ("null", "charged"):
