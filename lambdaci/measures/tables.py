@@ -124,7 +124,8 @@ class Code(Model):
     def faces(self) -> frozenset[int]:
         return frozenset({subset_of(self.forms)})
 
-    def _rank(self, subset: int) -> int:
+    def _pivots(self, subset: int) -> list[int]:
+        """The leading bits of an echelon basis of these variables' forms."""
         basis: dict[int, int] = {}
         for v in members(subset):
             form = self.forms[v]
@@ -132,7 +133,16 @@ class Code(Model):
                 form ^= basis[top]
             if form:
                 basis[form.bit_length()] = form
-        return len(basis)
+        return [top - 1 for top in basis]
+
+    def _rank(self, subset: int) -> int:
+        return len(self._pivots(subset))
+
+    def reduced(self) -> "Code":
+        """The same points, each once."""
+        pivots = self._pivots(subset_of(self.forms))
+        forms = {v: sum((form >> p & 1) << k for k, p in enumerate(pivots)) for v, form in self.forms.items()}
+        return Code(forms, len(pivots), self.repeated)
 
     def _decide(self, a: int, b: int, c: int) -> bool:
         if self.repeated and not c:
@@ -167,7 +177,11 @@ def _read_part(part: Entry, variables: Variables) -> Model:
     if kind == "code":
         return read_code(part.only("kind", "on", "generators", "repeated"), on)
     points = [_point(point, on) for point in part.only("kind", "on", "points", "masses")["points"].items()]
-    return Table(points, [_whole(mass, 1) for mass in part["masses"].items(len(points))], repeated=True)
+    return Table(
+        points,
+        [_whole(mass, 1) for mass in part.get("masses", [1] * len(points)).items(len(points))],
+        repeated=True,
+    )
 
 
 def read_code(part: Entry, on: Sequence[int]) -> Code:

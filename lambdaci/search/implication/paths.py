@@ -47,7 +47,7 @@ def ray(face: int) -> Table:
 def stretches(path: Sequence[int]) -> Table:
     """Mass on every stretch of a path: its statements are the path's separations, so (L5) holds."""
     ends = combinations_with_replacement(range(len(path)), 2)
-    points = [dict.fromkeys(path[first : last + 1], 1) for first, last in ends if first < last]
+    points = [dict.fromkeys(path[first : last + 1], 1) for first, last in ends]
     return Table(points, [1] * len(points), repeated=True)
 
 

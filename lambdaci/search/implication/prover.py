@@ -136,9 +136,12 @@ class Prover:
             return known
         return self._elementary.derive(goal)
 
-    def by_constants(self, goal: Triple) -> Known | None:
+    def by_quick_views(self, goal: Triple) -> Known | None:
+        """The views that need no closure."""
         if not self.explosive:
-            return None
+            if self.size <= SMALL or self.writer.premises.class_ == "classical":
+                return None
+            return self.views.conclude(goal, partial(self.views.by_ordering, statements=self.statements))
         derive = partial(self.by_axioms, thorough=False)
         return self.views.conclude(goal, partial(self.views.by_constants, derive=derive))
 

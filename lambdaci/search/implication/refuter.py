@@ -23,6 +23,7 @@ AT_ONCE = -1
 """The level of effort that tries only one ray, and the paths of a graph."""
 BUDGETS = (4000, 15_000, 40_000)
 """Choices tried in each space, by level."""
+MOST_SEARCHED = 20
 MOST_LISTED_BITS = 3
 MOST_POINTS = 4096
 ZERO = Table([], [], repeated=True)
@@ -75,6 +76,19 @@ def parts_of(model: Model, variables: Variables) -> list[Tables]:
     return [{"kind": "atom", **where, "at": at, **weight} for at, weight in zip(points, weights, strict=True)]
 
 
+def _window(statements: Sequence[Triple], goal: Triple, whole: int) -> int:
+    """The variables that a table may use: with many, the goal's and those that premises put between them."""
+    if whole.bit_count() <= MOST_SEARCHED:
+        return whole
+    window = sum(goal)
+    while window.bit_count() < MOST_SEARCHED:
+        between = [c for a, b, c in statements if a & window and b & window and c & ~window]
+        if not between:
+            break
+        window |= min(between, key=lambda c: (bool(c & window), (c & ~window).bit_count()))
+    return window
+
+
 class Refuter:
     def __init__(self, prover: Prover) -> None:
         self._prover = prover
@@ -87,7 +101,7 @@ class Refuter:
         """Why a measure that was found could not be used."""
 
     def refute(self, goal: Triple, level: int) -> Model | None:
-        for model in islice(self._candidates(goal, level), 30):
+        for model in islice(self._candidates(goal, level), 30 if self._prover.size <= SMALL else 5):
             if found := self.completed(model):
                 return found
         return None
@@ -123,18 +137,19 @@ class Refuter:
 
     def _tables(self, goal: Triple, level: int) -> Iterator[Table]:
         prover = self._prover
+        window = _window([known.sets for known in prover.statements], goal, prover.whole)
         # What the axioms have given so far prunes the search sooner than the premises do.
-        known = (
-            [*prover.statements, *prover.closure.reached] if prover.size <= 2 * SMALL else prover.statements
-        )
-        premises = list(dict.fromkeys(each.sets for each in known[: len(prover.statements) + 60]))
+        derived = [] if window != prover.whole else islice(prover.closure.reached, 60)
+        inside = ((k.a & window, k.b & window, k.c & window) for k in (*prover.statements, *derived))
+        premises = list(dict.fromkeys(sets for sets in inside if sets[0] and sets[1]))
         goals = [goal]
         if prover.contraction:
             goals = [piece for piece in pieces(*goal) if not prover.closure.reached.find(*piece)][:12]
+        size = (40 + len(premises)) * max(8, window.bit_count())
         for group in zip_longest(*(spaces(kind, level) for kind in self._kinds)):
             for space, piece in product(filter(None, group), goals):
-                budget = BUDGETS[level] * 40 // (40 + len(premises)) * 40 // (40 + space.all.bit_length())
-                yield from islice(search(space, premises, piece, prover.whole, budget), 8)
+                budget = BUDGETS[level] * 320 // size * 40 // (40 + space.all.bit_length())
+                yield from islice(search(space, premises, piece, window, budget), 8)
 
     def completed(self, model: Model) -> Model | None:
         """Add to the measure until it meets all else that is asked: denials, (L5) and the user's rules."""

@@ -1,7 +1,7 @@
 """Deciding a claim from premises: each kind of claim comes down to statements."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, combinations, islice
 
 from lambdaci.errors import Undecided
 from lambdaci.kernel.checks.logic import graph_of, has_fewer_separations, instances, local_basis, markov_basis
@@ -52,14 +52,14 @@ class ImplicationSolver:
         if self._writer.premises.rules and (known := self._derive(goal)):
             return known
         found = prover.directly(goal) or refuter.refute(goal, AT_ONCE)
-        found = found or prover.by_axioms(goal) or prover.by_constants(goal)
+        found = found or prover.by_axioms(goal) or prover.by_quick_views(goal)
         found = found or refuter.refute(goal, 0) or prover.beyond_axioms(goal, 0)
         for level in range(1, LEVELS):
             found = found or prover.beyond_axioms(goal, level) or refuter.refute(goal, level)
         return found
 
     def _derive(self, goal: Triple) -> Known | None:
-        found = self.prover.by_axioms(goal) or self.prover.by_constants(goal)
+        found = self.prover.by_axioms(goal) or self.prover.by_quick_views(goal)
         for level in range(LEVELS):
             found = found or self.prover.beyond_axioms(goal, level)
         return found
@@ -138,10 +138,12 @@ class ImplicationSolver:
     def _axiom(self, claim: Fact) -> Step | Model | None:
         """Each instance is a question of its own, with two more premises."""
         prover, writer = self.prover, self._writer
+        if claim.kind == "L5" and (model := self._first_against(claim, self._wide_rays())):
+            return model
         elementary = claim.kind == "L5" and prover.contraction
         proofs, count = [], 0
         for count, (*premises, conclusion) in enumerate(instances(claim.kind, prover.whole, elementary), 1):
-            if count > MOST_INSTANCES:
+            if count > (MOST_INSTANCES if prover.size <= SMALL else 10):
                 return None
             inner = ImplicationSolver(supposing(self.setting, *premises))
             found = inner.decide(triple(conclusion))
@@ -152,6 +154,14 @@ class ImplicationSolver:
         cited = [writer.named("L4")] if elementary else []
         witness = {"proofs": proofs}
         return writer.infer("each-instance", claim, *cited, witness=witness) if len(proofs) == count else None
+
+    def _wide_rays(self) -> Iterator[Model]:
+        """A ray on three variables or more breaks (L5), as in Example E.1."""
+        support = self.prover.support
+        for v in () if self.refuter.ordinary else members(self.prover.whole):
+            others = islice(members(support.possible(1 << v, 0) & ~(1 << v)), 6)
+            faces = (support.face([1 << v, 1 << u, 1 << w], 0) for u, w in combinations(others, 2))
+            yield from map(ray, sorted(filter(None, faces), key=int.bit_count)[:1])
 
     def _from_contradiction(self, claim: Fact) -> Step | Model | None:
         """Suppose the claim false. Then a premise may be impossible, or there may be a measure."""

@@ -1,6 +1,6 @@
 """Deriving a statement from its ordinary counterparts on test sets (Theorem 4.1)."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations, product
 
 from lambdaci.kernel.checks.views import View
@@ -9,6 +9,7 @@ from lambdaci.kernel.steps import Step
 from lambdaci.measures.facts import Fact
 from lambdaci.measures.variables import members, subset_of, subsets
 from lambdaci.search.implication.chains import chains
+from lambdaci.search.implication.dags import recognise
 from lambdaci.search.implication.saturation import Saturation, Statements
 from lambdaci.search.implication.support import Support
 from lambdaci.search.implication.writer import Known, Writer
@@ -30,6 +31,8 @@ class Views:
         self._whole = writer.setting.variables.all
         self._closures: dict[Region, Saturation] = {}
         self._passed: set[tuple[Known, Region]] = set()
+        self._chained: dict[Region, int] = {}
+        """How many statements each view had when chains were last sought in it."""
         self._cases = 0
 
     def _live(self, region: Region) -> int:
@@ -114,6 +117,12 @@ class Views:
                 return None
         return self._merged(region, z, goal, *cases)
 
+    def by_ordering(self, region: Region, goal: Triple, statements: Sequence[Known]) -> Known | None:
+        """Along the ordering of a DAG among the statements that hold in the view from one variable."""
+        seen = [self._narrowed(known, region) for known in statements if sum(known.sets) & region[0]]
+        known = recognise(seen, self._whole).derive(self._writer, *goal)
+        return known and self._restated(region, goal, known)
+
     def by_closure(self, region: Region, goal: Triple) -> Known | None:
         """What `close` has reached."""
         a, b, c = (subset & self._live(region) for subset in goal)
@@ -174,8 +183,8 @@ class Views:
         for v in members(self._live(region) & ~region[0]):
             self._merge(region, 1 << v)
         self._tell_apart(region)
-        if (closure.reached.stored[-1][1], region) not in self._passed if closure.reached.stored else False:
-            self._passed.add((closure.reached.stored[-1][1], region))
+        if self._chained.get(region, 0) < len(closure.reached.stored):
+            self._chained[region] = len(closure.reached.stored)
             for known in chains(self._writer, closure):
                 closure.add(known)
 
