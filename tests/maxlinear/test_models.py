@@ -91,6 +91,7 @@ def test_verdicts_and_lemmas_against_the_rays(seed, kind):
             assert verdicts(model, claim) == ["proved" if truth else "refuted"], claim
         for rule in ("recursive-separation", "recursive-star", "recursive-faces"):
             assert truth or not passes(model, rule, claim), (rule, claim)
+        assert not truth or not passes(model, "recursive-corner", f"never {claim}"), claim
 
 
 @pytest.mark.parametrize("kind", ["max-linear", "linear"])
@@ -142,6 +143,10 @@ def test_near_misses_of_the_rules():
     for rule in ("separation", "star", "faces"):
         assert not passes(diamond, f"recursive-{rule}", "1 _||_ 4 | 2")
         assert not passes(problem(5, fork), f"recursive-{rule}", "2 _||_ 3 | 4")
+    assert passes(diamond, "recursive-corner", "never 1 _||_ 2 | 4")
+    assert not passes(diamond, "recursive-corner", "never 1 _||_ 4 | 3")
+    for keys in ({"kind": "linear"}, {"weight": 0}, {"radial": "ind(t < 1)"}):
+        assert not passes(problem(4, DIAMOND, **keys), "recursive-corner", "never 1 _||_ 2 | 4")
     cassiopeia = problem(5, [[1, 4, 1], [2, 4, 1], [2, 5, 1], [3, 5, 1]], "linear")
     assert passes(cassiopeia, "recursive-star", "1 _||_ 3 | 4,5")
     assert not passes(cassiopeia, "recursive-separation", "1 _||_ 3 | 4,5")
@@ -161,7 +166,6 @@ def test_cancelling_paths():
 
 
 def test_innovations():
-    """Rays 1 and 2 share y_5, so their densities matter; so do those of the diagonal."""
     assert verdicts(problem(2, [[1, 2, 1]], radial=["exp(-t)", "t^-2"]), "E1", "B") == ["refuted", "proved"]
     model = problem(
         4, DIAMOND, top={"parameters": {"s": "(0, inf)"}}, alpha=["s", 1, 2, "s"], diagonal=[1, 2, 3, "s"]

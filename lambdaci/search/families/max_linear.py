@@ -16,9 +16,9 @@ MOST_FOR_MORAL_GRAPH = 20_000
 
 
 def settle(prover: Prover, fact: Fact) -> Step | None:
-    def by(rule: str) -> Step | None:
+    def by(rule: str, shown: Fact = fact) -> Step | None:
         with suppress(Rejected):
-            return prover.setting.infer(rule, fact.positive())
+            return prover.setting.infer(rule, shown)
         return None
 
     if fact.kind == "markov":
@@ -26,7 +26,9 @@ def settle(prover: Prover, fact: Fact) -> Step | None:
     if fact.kind != "independent":
         return None
     if not (step := by("recursive-star")):
-        return by("recursive-faces")
+        # With numbers, the rays themselves make a plainer refutation.
+        symbolic = prover.setting.scope.symbols
+        return by("recursive-faces") or (by("recursive-corner", fact.negation()) if symbolic else None)
     # Where the paper's theorem applies, the reader would rather see it cited.
     return (
         len(prover.setting.variables.names) <= MOST_FOR_MORAL_GRAPH and by("recursive-separation")
