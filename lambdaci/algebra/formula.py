@@ -75,9 +75,9 @@ class Reader:
         except (TooLarge, Undefined) as error:
             raise BadInput(str(error)) from None
 
-    def comparisons(self, text: str) -> list[tuple[Expr, int]]:
+    def comparisons(self, text: str | Tree) -> list[tuple[Expr, int]]:
         """`a < b <= c` as differences, each with the signs that it may have."""
-        tree = parse(text)
+        tree = parse(text) if isinstance(text, str) else text
         if tree.op != "compare":
             raise BadInput("expected a comparison, such as a + b < 1")
         sides = pairwise([self.formula(side) for side in tree.args])

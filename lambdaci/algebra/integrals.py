@@ -48,18 +48,31 @@ from lambdaci.algebra.region import Region
 from lambdaci.errors import Undecided
 
 
-def integrate(f: Expr, variables: Collection[Symbol], region: Region) -> Expr:
-    """The integral of f ≥ 0 over the variables, which by Tonelli's theorem may be taken in any order."""
+def integrate(f: Expr, variables: Collection[Symbol], region: Region, eager: bool = False) -> Expr:
+    """The integral of f ≥ 0 over the variables, which by Tonelli's theorem may be taken in any order.
+
+    Unless `eager`, a closed form with cancelling terms is passed over while variables remain: its sign would
+    be hard to see, and so would the integrals after it.
+    """
     if not variables or f is ZERO:
         return f
     terms = summands(f)
     if len(terms) > 1 and all(region.shows(term, NONNEG) for term in terms):
-        return add(*(integrate(term, variables, region) for term in terms))
-    f = normal(f)
-    order = sorted(variables, key=lambda x: (len(around(f, [x])[0].free), x.name))
+        return add(*(integrate(term, variables, region, eager) for term in terms))
+    if (f := normal(f)) is ZERO:
+        return f
+
+    def effort(x: Symbol) -> tuple[int, int, str]:
+        """An abstract function's arguments go in their order, so that equal integrals get equal forms."""
+        inside = around(f, [x])[0]
+        slots = (
+            base.args.index(x) for base, _ in split(inside)[1] if isinstance(base, Apply) and x in base.args
+        )
+        return len(inside.free), min(slots, default=0), x.name
+
+    order = sorted(variables, key=effort)
     for group, value in _declared(f, order):
-        return integrate(value, [x for x in order if x not in group], region)
-    # Sums of logarithms are of no use for further integration, so they come last.
+        return integrate(value, [x for x in order if x not in group], region, eager)
     for table in (_products, _on_cells, *([_rational] if len(order) == 1 and not f.binders else [])):
         for x in order:
             inside, outside = around(f, [x])
@@ -67,10 +80,12 @@ def integrate(f: Expr, variables: Collection[Symbol], region: Region) -> Expr:
                 closed = table(inside, x, region)
             except Undecided:
                 continue
-            if closed is not None and (len(order) == 1 or table is _products or not _cancels(closed)):
-                return integrate(mul(outside, closed), [y for y in order if y is not x], region)
+            if closed is not None and (
+                eager or len(order) == 1 or table is _products or not _cancels(closed)
+            ):
+                return integrate(mul(outside, closed), [y for y in order if y is not x], region, eager)
     inside, outside = around(f, order[:1])
-    return integrate(mul(outside, integral(inside, order[0])), order[1:], region)
+    return integrate(mul(outside, integral(inside, order[0])), order[1:], region, eager)
 
 
 def evaluated(e: Expr, region: Region) -> Expr:
@@ -193,7 +208,7 @@ def _rational(f: Expr, x: Symbol, region: Region) -> Expr | None:
 
 
 def _on_cells(f: Expr, x: Symbol, region: Region) -> Expr | None:
-    """Powers of x on cells whose walls can be solved for x."""
+    """Formulas with a primitive, on cells whose walls can be solved for x."""
     if not any(x in switch.free for switch in switches(f)):
         return None
     parts = []
@@ -216,19 +231,25 @@ def _on_cells(f: Expr, x: Symbol, region: Region) -> Expr | None:
             return None
         if low and high:
             walls.append(call("above", high - low))
-        for term in multiplied_out(form):
-            inside, outside = around(term, [x])
-            if (closed := _between(inside, x, low, high, region)) is None:
-                return None
-            parts.append(mul(outside, closed, *walls))
+        if (primitive := _primitive(form, x, region)) is None:
+            return None
+        top, bottom = (
+            substitute(primitive, {x: end}) if end else limit(primitive, {x: u}, region)
+            for end, u in ((high, ONE), (low, MINUS_ONE))
+        )
+        parts.append(mul(top - bottom, *walls))
     return add(*parts)
 
 
-def _between(f: Expr, x: Symbol, low: Expr | None, high: Expr | None, region: Region) -> Expr | None:
-    """∫ f from low (or 0) to high (or ∞). A guessed primitive counts only if its derivative is f."""
-    found = next((g for g in primitives(f, x, region) if normal(derivative(g, x) - f) is ZERO), None)
-    if found is None:
-        return None
-    ends = ((high, ONE), (low, MINUS_ONE))
-    top, bottom = (substitute(found, {x: end}) if end else limit(found, {x: u}, region) for end, u in ends)
-    return top - bottom
+def _primitive(f: Expr, x: Symbol, region: Region) -> Expr | None:
+    """A guess counts only if its derivative is right."""
+    parts = []
+    for term in multiplied_out(f):
+        inside, outside = around(normal(term), [x])
+        found = next(
+            (g for g in primitives(inside, x, region) if normal(derivative(g, x) - inside) is ZERO), None
+        )
+        if found is None:
+            return None
+        parts += [outside * part for part in summands(found)]
+    return add(*parts)

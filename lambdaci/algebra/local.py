@@ -113,9 +113,9 @@ def somewhere(e: Expr, wanted: int, region: Region, tries: int = 12) -> Point | 
                 continue
         return None
 
-    if symbols and (point := hit(region, 2)):
+    if (point := hit(region, 2)) is not None:
         return point
-    for cell, _ in islice(doubtful_cells(e, ANY_SIGN & ~wanted, region), 200):
-        if symbols and (point := hit(cell, tries)):
+    for cell, _ in islice(doubtful_cells(e, ANY_SIGN & ~wanted, region), 200 if symbols else 0):
+        if (point := hit(cell, tries)) is not None:
             return point
     return {} if not symbols and shown(e, wanted, region) else None

@@ -29,7 +29,7 @@ from lambdaci.algebra.normal import essence, normal
 from lambdaci.algebra.points import binomial_in, bound_on
 from lambdaci.algebra.region import Region
 from lambdaci.algebra.signs import value_range
-from lambdaci.algebra.syntax import parse
+from lambdaci.algebra.syntax import Tree, parse
 from lambdaci.errors import BadInput, Rejected, located, quoted, require
 from lambdaci.measures.conditions import confirm
 from lambdaci.measures.entries import Entry
@@ -89,7 +89,7 @@ class Scope:
         """Read `a < b <= c`, and show that it is defined."""
         reader = Reader(self.names.new_child(dict(names)))
         with located(entry.place):
-            found = reader.comparisons(entry.text())
+            found = reader.comparisons(entry.value if isinstance(entry.value, Tree) else entry.text())
         for condition in reader.conditions:
             confirm(condition._replace(place=entry.place), self.region)
         return found

@@ -13,7 +13,7 @@ from lambdaci.measures.facts import Fact, independent
 from lambdaci.measures.fibres import fibres
 from lambdaci.measures.variables import members, subset_of, subsets
 from lambdaci.search.attempts import first_of, optional
-from lambdaci.search.witnesses import Attempt, Corners
+from lambdaci.search.witnesses import Attempt, Corners, mixed
 
 if TYPE_CHECKING:
     from lambdaci.search.prover import Prover
@@ -97,7 +97,7 @@ class Statement:
                         piece.hidden for pieces in table.cells.values() for piece, _ in pieces
                     ):
                         return False
-                    if table.tied() or separated(table) is None:
+                    if table.tied() or mixed(table) or separated(table) is None:
                         return False
         return True
 

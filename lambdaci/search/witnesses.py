@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from itertools import combinations_with_replacement, islice, product
 from typing import Any
@@ -10,7 +11,18 @@ from typing import Any
 from flint import fmpq
 
 from lambdaci.algebra.cells import doubtful_cells
-from lambdaci.algebra.expr import NEG, NONZERO, POS, ZERO, ZERO_SIGN, Expr, coordinates, num
+from lambdaci.algebra.expr import (
+    NEG,
+    NONZERO,
+    POS,
+    ZERO,
+    ZERO_SIGN,
+    Expr,
+    coordinates,
+    num,
+    substitute,
+    summands,
+)
 from lambdaci.algebra.local import numerical, signs_near
 from lambdaci.algebra.normal import normal
 from lambdaci.algebra.points import Point, candidates
@@ -131,6 +143,18 @@ class Corners:
         if failure:
             raise failure
         return None
+
+
+def mixed(table: Fibre) -> bool:
+    """Whether some entry that is a sum is seen not to factorise. Factoring such a sum can take long."""
+    for cell in table.cells:
+        if len(summands(table.entry(*cell))) > 1 and not (e := minor(table.crossed(cell, cell))).binders:
+            parameters = [x for x in e.free if not x.varies and not x.name.endswith("()")]
+            for values in candidates(table.region, sorted(parameters, key=str), 1, seed=1):
+                with suppress(Undecided):
+                    if signs_near(substitute(e, values), _spread(e, 0), Region(), 1) in (POS, NEG):
+                        return True
+    return False
 
 
 def _abstract(e: Expr) -> bool:

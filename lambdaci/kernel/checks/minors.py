@@ -1,13 +1,11 @@
 """Showing that a table of densities does not have rank one."""
 
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 
 from lambdaci.algebra.expr import NEG, NONZERO, POS, ZERO_SIGN, Expr, coordinates, substitute
-from lambdaci.algebra.local import enclosures_near, numerical, signs_near, somewhere
-from lambdaci.algebra.normal import normal
-from lambdaci.algebra.points import Point
-from lambdaci.errors import Rejected, Undecided, require
+from lambdaci.algebra.local import signs_near, somewhere
+from lambdaci.errors import Rejected, require
+from lambdaci.kernel.checks.values import side_by_side
 from lambdaci.kernel.steps import Note, Setting
 from lambdaci.measures.conditions import at_point
 from lambdaci.measures.entries import Entry
@@ -75,7 +73,7 @@ def nonzero_minor(setting: Setting, fact: Fact, premises: Sequence[Fact], witnes
         if signs_near(difference, point, region) not in (POS, NEG, NONZERO):
             raise region.doubt(substitute(difference, point), "the two sides are not shown to differ there")
         note += [[f"near {at_point(point)} (sizes of the coordinates):"]] if point else []
-        values = _values(sides, point)
+        values = side_by_side(sides, point)
     else:
         require(somewhere(difference, NONZERO, region) is not None, "the two sides are not shown to differ")
         note.append(["on a set of positive measure, these differ:"])
@@ -86,18 +84,3 @@ def nonzero_minor(setting: Setting, fact: Fact, premises: Sequence[Fact], witnes
         [f"λ(a, b{tail})·λ(a′, b′{tail}) = ", values[0]],
         [f"λ(a, b′{tail})·λ(a′, b{tail}) = ", values[1]],
     ]
-
-
-def _values(sides: list[Expr], point: Point) -> list[Expr | str]:
-    """For the reader: exact if that is short, and otherwise to enough digits to differ."""
-    if not any(side.binders for side in sides):
-        with suppress(Undecided):
-            exact: list[Expr | str] = [substitute(side, point) for side in sides]
-            if all(len(str(value)) < 70 and "(" not in str(value) for value in exact):
-                return exact
-    if all(numerical(side, point) for side in sides):
-        for left, right in enclosures_near(sides, point):
-            if not left.overlaps(right) and (gap := abs(left - right).lower() / (abs(left) + abs(right))) > 0:
-                digits = 4 - int(float(gap.log_base(10).mid()))
-                return [ball.str(digits, more=True) for ball in (left, right)]
-    return [side if side.binders else normal(substitute(side, point)) for side in sides]

@@ -1,0 +1,162 @@
+"""The measure on [0, ∞)^on with Λ(some coordinate exceeds its y) = V(y).
+
+Derivatives miss mass on rays and surfaces, which shows as a kink in V. So V is split into summands that are
+smooth once each max(c_i/y_i^p_i) in them is named 1/z; the coordinates in such a maximum are tied to z.
+"""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import combinations, product
+
+from lambdaci.algebra.cells import switches
+from lambdaci.algebra.expr import (
+    NEG,
+    NONNEG,
+    ONE,
+    ZERO_SIGN,
+    Expr,
+    Symbol,
+    add,
+    by_variation,
+    call,
+    coordinate,
+    coordinates,
+    substitute,
+    summands,
+)
+from lambdaci.algebra.formula import Condition
+from lambdaci.algebra.lattice import Power, lattice, maxima
+from lambdaci.algebra.local import signs_near
+from lambdaci.algebra.normal import normal
+from lambdaci.algebra.points import candidates
+from lambdaci.errors import BadInput, Undecided
+from lambdaci.measures.conditions import at_point, confirm
+from lambdaci.measures.part import Part, Source
+from lambdaci.measures.pieces import Coordinate, Piece
+from lambdaci.measures.smooth import Smooth, is_smooth
+
+Tie = tuple[tuple[int, Expr, Expr], ...]
+"""y_i = scale·z^power, for each (i, scale, power)."""
+
+
+def read(source: Source) -> list[Part]:
+    return [Exponent(source)]
+
+
+class Exponent(Part):
+    def __init__(self, source: Source) -> None:
+        super().__init__(source)
+        self.entry, self.region = source.keys("V")["V"], source.region
+        self.index = {source.size(i): i for i in source.on}
+        self.v = source.formula(self.entry, {x.name: x for x in self.index})
+        self._ties: dict[Tie, Symbol] = {}
+
+    def _tied(self, powers: frozenset[Power]) -> Expr:
+        """The maximum of these powers, in terms of one variable."""
+        scales: dict[int, list[Expr]] = {}
+        rates: dict[int, Expr] = {}
+        for c, y, p in sorted(powers, key=lambda power: self.index[power[1]]):
+            if not self.region.equal(rates.setdefault(self.index[y], p), p):
+                raise Undecided(f"a maximum has two powers of {y}")
+            scales.setdefault(self.index[y], []).append(c)
+        terms = [(i, call("max", *scales[i]), rates[i]) for i in scales]
+        if len(terms) < 2:
+            return add(*(c * self.source.size(i) ** -p for i, c, p in terms))
+        # z is the first coordinate on the curve where all the powers are equal.
+        _, c0, p0 = terms[0]
+        tie = tuple((i, normal((c / c0) ** (1 / p)), normal(p0 / p)) for i, c, p in terms)
+        return c0 * self._ties.setdefault(tie, coordinate(f"z{len(self._ties) + 1}′")) ** -p0
+
+    def _smoothed(self, term: Expr) -> Iterator[Expr]:
+        varying, constant = by_variation(term)
+        if is_smooth(term, self.region):
+            yield term
+        elif len(summands(varying)) > 1:
+            for inner in summands(varying):
+                yield from self._smoothed(constant * inner)
+        else:
+            try:
+                yield from [c * self._tied(powers) for powers, c in maxima(term, self.region).items()]
+            except Undecided as doubt:
+                if doubt.on:
+                    raise
+                yield self._nested(term)
+
+    def _nested(self, term: Expr) -> Expr:
+        """Such as sqrt(max(1/y1, 1/y2)^2 + 1/y3^2), whose mass lies on a plane."""
+        names = {}
+        for switch in [switch for switch in switches(term) if switch.varies]:
+            k = ONE if switch.name == "max" else -ONE
+            (powers, _), *others = lattice(switch, self.region, ONE, k).items()
+            if not others:
+                names[switch] = self._tied(powers) ** k
+        smooth = substitute(term, names)
+        on = [i for z in coordinates(smooth) for i, _, _ in self._axis(z)]
+        if not is_smooth(smooth, self.region) or len(set(on)) < len(on):
+            raise Undecided(f"{term} is not smooth, and may hide mass on a surface")
+        return smooth
+
+    def _axis(self, z: Symbol) -> Tie:
+        return next((tie for tie, own in self._ties.items() if own is z), None) or (
+            (self.index[z], ONE, ONE),
+        )
+
+    @cached_property
+    def _summands(self) -> list[Smooth]:
+        """One for each set of ties."""
+        groups: dict[frozenset[Symbol], list[Expr]] = {}
+        try:
+            for term in (smooth for term in summands(self.v) for smooth in self._smoothed(term)):
+                groups.setdefault(frozenset(coordinates(term)) - set(self.index), []).append(term)
+            sums = [add(*terms) for terms in groups.values()]
+            found = [Smooth(v, coordinates(v), self.region) for v in sums]
+            if any(len(smooth.variables) > 1 for smooth, ties in zip(found, groups, strict=True) if ties):
+                # Summands on surfaces share faces with others, so one that is negative shows nothing.
+                for condition in self._conditions(found):
+                    try:
+                        confirm(condition, self.region)
+                    except BadInput:
+                        raise Undecided("a summand of V is not an exponent function by itself") from None
+        except Undecided as doubt:
+            self._look_for_negative_mass()
+            raise Undecided(f"{self.entry.place}: {doubt}", doubt.on) from None
+        return found
+
+    def _look_for_negative_mass(self) -> None:
+        sizes = coordinates(self.v)
+        faces = [face for count in (1, 2) for face in combinations(sizes[:8], count)]
+        for face, point in product(faces, candidates(self.region, sizes, 12)):
+            corners = product(*(((x, x), (x, 2 * x)) for x in face))
+            mass = add(*(substitute(self.v, dict(c)) * (-1) ** sum(x is y for x, y in c) for c in corners))
+            if signs_near(-mass, point, self.region, 1) == NEG:
+                names = " and ".join(map(str, face))
+                self.entry.fail(
+                    f"V gives negative mass to the box from {at_point(point)} to twice that in {names}"
+                )
+
+    def _conditions(self, parts: Iterable[Smooth]) -> Iterator[Condition]:
+        place = self.entry.place
+        for smooth in parts:
+            for face, e in smooth.derivatives(smooth.variables):
+                if len(self._axis(face[0])) > 1 and len(smooth.variables) == 1:
+                    where = "on the ray where the terms of a maximum are equal"
+                else:
+                    where = f"(−∂V/{''.join(f'∂{x}' for x in face)} < 0)"
+                yield Condition(e, NONNEG, f"V gives negative mass {where}", place)
+            yield Condition(smooth.at_infinity(), ZERO_SIGN, "V does not vanish at infinity", place)
+
+    def conditions(self) -> Iterator[Condition]:
+        yield from super().conditions()
+        yield from self._conditions(self._summands)
+
+    def confirm_bounded(self) -> None:
+        """(B) says that V is finite, and a smooth summand is."""
+        _ = self._summands
+
+    def own_pieces(self, keep: int) -> Iterator[Piece]:
+        for smooth in self._summands:
+            axes = {z: self._axis(z) for z in smooth.variables}
+            kept = [z for z, tie in axes.items() if any(keep >> i & 1 for i, _, _ in tie)]
+            for face, density in smooth.faces(kept):
+                shape = {i: Coordinate(scale, z, power) for z in face for i, scale, power in axes[z]}
+                yield self.source.piece(shape, face, density)

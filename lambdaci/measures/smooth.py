@@ -1,0 +1,86 @@
+"""The measure of an exponent function V that is smooth on the open orthant.
+
+For a set F of coordinates, D_F = −∂_F V is the density of y_F on {all others ≤ their y}. If every D_F is
+nonnegative and V vanishes at infinity, then V is the exponent function of a measure with (B). The density on
+a face is the limit of D_F as the other coordinates go to 0, or to ∞ for those that are integrated out.
+"""
+
+from collections.abc import Collection, Iterator, Sequence
+
+from lambdaci.algebra.asymptotics import limit
+from lambdaci.algebra.cells import switches
+from lambdaci.algebra.derivative import derivative
+from lambdaci.algebra.expr import (
+    MINUS_ONE,
+    NONZERO,
+    ONE,
+    ZERO,
+    Apply,
+    Expr,
+    Integral,
+    Num,
+    Symbol,
+    add,
+    coordinates,
+    is_call,
+    is_integer,
+    split,
+    summands,
+    walk,
+)
+from lambdaci.algebra.normal import normal
+from lambdaci.algebra.region import Region
+from lambdaci.errors import Undecided
+
+MOST_FACES = 5000
+
+
+def is_smooth(e: Expr, region: Region) -> bool:
+    if any(switch.varies for switch in switches(e)):
+        return False
+    for node in walk(e):
+        if node.varies and (isinstance(node, Apply | Integral) or is_call(node, "gamma")):
+            return False
+        delicate = [
+            b for b, k in split(node)[1] if not (is_integer(k) and isinstance(k, Num) and k.value > 0)
+        ]
+        delicate += node.children if is_call(node, "log") else ()
+        if not all(not x.varies or region.shows(x, NONZERO) for x in delicate):
+            return False
+    return True
+
+
+class Smooth:
+    """V must be smooth, with coordinates among `variables`."""
+
+    def __init__(self, v: Expr, variables: Sequence[Symbol], region: Region) -> None:
+        self.v, self.variables, self.region = v, variables, region
+        self._known: dict[tuple[Symbol, ...], Expr] = {}
+
+    def derivatives(self, among: Sequence[Symbol]) -> Iterator[tuple[tuple[Symbol, ...], Expr]]:
+        """Each nonempty F within `among` with its D_F, unless that is zero."""
+        pending: list[tuple[tuple[Symbol, ...], Expr, int]] = [((), -self.v, 0)]
+        for _ in range(MOST_FACES):
+            if not pending:
+                return
+            face, e, start = pending.pop()
+            for i, x in list(enumerate(among))[start:]:
+                larger = (*face, x)
+                if larger not in self._known:
+                    self._known[larger] = add(*map(normal, summands(derivative(e, x))))
+                if self._known[larger] is not ZERO:
+                    pending.append((larger, self._known[larger], i + 1))
+                    yield larger, self._known[larger]
+        raise Undecided(f"the exponent function has more than {MOST_FACES:,} faces")
+
+    def at_infinity(self) -> Expr:
+        return limit(self.v, dict.fromkeys(self.variables, ONE), self.region)
+
+    def faces(self, keep: Collection[Symbol]) -> Iterator[tuple[tuple[Symbol, ...], Expr]]:
+        """The faces of the marginal on `keep`, with their densities."""
+        for face, e in self.derivatives([x for x in self.variables if x in keep]):
+            for x in sorted(coordinates(e), key=lambda x: x in keep):
+                if x not in face:
+                    e = limit(e, {x: MINUS_ONE if x in keep else ONE}, self.region)
+            if e is not ZERO:
+                yield face, e
