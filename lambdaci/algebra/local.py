@@ -1,6 +1,7 @@
 """The sign of a formula on a whole neighbourhood of a point, and so on a set of positive measure."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from itertools import islice
 
 from flint import arb, ctx
@@ -13,6 +14,7 @@ from lambdaci.algebra.expr import (
     NONZERO,
     POS,
     ZERO_SIGN,
+    Add,
     Apply,
     Expr,
     Integral,
@@ -80,13 +82,15 @@ def signs_near(e: Expr, point: Point, region: Region, effort: int = len(PRECISIO
     coefficient, factors = split(e)
     found = num(coefficient).signs
     for base, k in factors:
-        own = region.signs(base)
-        if own not in (POS, NEG):
-            if numerical(base, point):
+        own = base.signs
+        if own not in (POS, NEG) and numerical(base, point):
+            with suppress(Undecided):
                 balls = islice(enclosures_near([base], point), effort)
                 own = next((s for (ball,) in balls if (s := ball_signs(ball)) != ANY_SIGN), ANY_SIGN)
-            elif _continuous(base, point, region):
-                own = region.signs(substitute(base, point))
+        elif own not in (POS, NEG) and _continuous(base, point, region):
+            own = region.signs(substitute(base, point))
+        if own not in (POS, NEG) and not (isinstance(base, Add) and numerical(base, point) and base.free):
+            own = region.signs(base)
         if own not in (POS, NEG):
             return NONZERO if own == NONZERO and len(factors) == 1 else ANY_SIGN
         found = product_signs(found, power_signs(own, k))
@@ -97,23 +101,26 @@ def somewhere(e: Expr, wanted: int, region: Region, tries: int = 12) -> Point | 
     """A point near which `e` has a wanted nonzero sign, for every parameter value; {} if any will do."""
     if not e.signs & wanted:
         return None
+    if not e.signs & ~wanted:
+        return {}
+
+    def hit(cell: Region, count: int) -> Point | None:
+        for point in candidates(cell, coordinates(e), count):
+            with suppress(Undecided):
+                if not signs_near(e, point, region, 2) & ~wanted:
+                    return point
+        return None
+
+    # Numbers are quicker than a normal form, unless they need quadrature.
+    if not e.binders and (point := hit(region, 2)) is not None:
+        return point
     if region.shows(e, wanted):
         return {}
     e = unbound(normal(e))[0]
     if (wanted == NONZERO or region.shows(e, wanted | ZERO_SIGN)) and nonzero(e, region):
         return {}
     symbols = coordinates(e)
-
-    def hit(cell: Region, count: int) -> Point | None:
-        for point in candidates(cell, symbols, count):
-            try:
-                if not signs_near(e, point, region, 2) & ~wanted:
-                    return point
-            except Undecided:
-                continue
-        return None
-
-    if (point := hit(region, 2)) is not None:
+    if (point := hit(region, 4)) is not None:
         return point
     for cell, _ in islice(doubtful_cells(e, ANY_SIGN & ~wanted, region), 200 if symbols else 0):
         if (point := hit(cell, tries)) is not None:

@@ -46,7 +46,7 @@ from lambdaci.algebra.expr import (
     split,
     summands,
 )
-from lambdaci.algebra.ring import Axis, Ring, Term, as_term, from_term
+from lambdaci.algebra.ring import Axis, Ring, Term, as_term, factored, from_term
 
 MOST_EXPANDED_TERMS = 20_000
 
@@ -167,7 +167,7 @@ def _sum(e: Expr) -> Expr:
         return ZERO
     if ring.reducible(polynomial):
         return _tidy(mul(from_term(fmpq(1), common.items()), _sum(ring.formula(polynomial))))
-    constant, factors = polynomial.factor()
+    constant, factors = factored(polynomial)
     bases = (power(_oriented(ring.formula(factor)), num(int(count))) for factor, count in factors)
     return _tidy(mul(from_term(constant, common.items()), *bases))
 

@@ -22,6 +22,8 @@ from lambdaci.algebra.expr import (
 
 MOST_DEGREE = 400
 MOST_TERMS = 200_000
+MOST_FACTORING = 3000
+"""Terms times degree."""
 
 Axis = tuple[Expr, Factors]
 """The powers base^(r·m) for rational r, given by the base and the factors of m."""
@@ -131,6 +133,20 @@ class Ring:
                 for degrees, c in polynomial.terms()
             )
         )
+
+
+def factored(polynomial: fmpq_mpoly) -> tuple[fmpq, list[tuple[fmpq_mpoly, int]]]:
+    """A large factor is not split further than by its contents and its squares: that can take minutes."""
+    if len(polynomial) * polynomial.total_degree() <= MOST_FACTORING:
+        return polynomial.factor()
+    constant, parts = polynomial.factor_squarefree()
+    factors = []
+    for part, count in parts:
+        small = len(part) * part.total_degree() <= MOST_FACTORING
+        unit, own = part.factor() if small else (fmpq(1), [(part, 1)])
+        constant *= unit**count
+        factors += [(factor, count * n) for factor, n in own]
+    return constant, factors
 
 
 def times(a: fmpq_mpoly, b: fmpq_mpoly) -> fmpq_mpoly:
