@@ -6,7 +6,7 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from itertools import combinations, pairwise
+from itertools import accumulate, combinations, pairwise, takewhile
 from math import comb
 from os import PathLike
 from typing import TYPE_CHECKING, Any, cast
@@ -123,15 +123,19 @@ class RecursiveModel:
                 statements.append(self._text(independent(1 << v, rest, subset_of(parents))))
         return statements
 
+    def most_given(self, statements: int = MOST_STATEMENTS) -> int:
+        """How large K may be in `i _||_ j | K`, for at most so many statements; −1 if no K will do."""
+        size = len(self.nodes)
+        totals = accumulate(comb(size, 2) * comb(size - 2, count) for count in range(size - 1))
+        return len(list(takewhile(statements.__ge__, totals))) - 1
+
     def connected_statements(self, given: int | None = None) -> list[str]:
         """Each `i _||_ j | K` that the DAG does not show, where K has at most `given` variables."""
-        size = len(self.nodes)
+        size, most = len(self.nodes), self.most_given()
         counts = range(size - 1 if given is None else min(given + 1, size - 1))
-        total = 0
-        for count in counts:
-            if (total := total + comb(size, 2) * comb(size - 2, count)) > MOST_STATEMENTS:
-                advice = f"set `given` to {count - 1} or less" if count else "ask about single statements"
-                raise BadInput(f"there are more than {MOST_STATEMENTS:,} statements to try; {advice}")
+        if len(counts) > most + 1:
+            advice = f"set `given` to {most} or less" if most >= 0 else "ask about single statements"
+            raise BadInput(f"there are more than {MOST_STATEMENTS:,} statements to try; {advice}")
         facts = (
             independent(1 << i, 1 << j, subset_of(k))
             for count in counts

@@ -4,12 +4,14 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from lambdaci.errors import BadInput
 from lambdaci.maxlinear.matrices import Matrix
 from lambdaci.maxlinear.showing import rounded, table
 
 if TYPE_CHECKING:
     from lambdaci.api.maxlinear import RecursiveModel
 
+MOST_NODES = 3000
 WIDEST = 20
 """A matrix with more columns is printed as a list of its entries."""
 
@@ -21,9 +23,9 @@ def assignments(text: str) -> dict[str, str]:
     return {pair[0]: pair[1] for pair in pairs}
 
 
-def positive(text: str) -> int:
-    if int(text) < 1:
-        raise ArgumentTypeError("must be a positive whole number")
+def digits(text: str) -> int:
+    if not 1 <= int(text) <= 1000:
+        raise ArgumentTypeError("must be from 1 to 1000")
     return int(text)
 
 
@@ -40,7 +42,12 @@ def read_model(options: Namespace) -> "RecursiveModel":
 
 
 def add_digits(parser: ArgumentParser) -> None:
-    parser.add_argument("--digits", type=positive, metavar="N", help="round to N significant digits")
+    parser.add_argument("--digits", type=digits, metavar="N", help="round to N significant digits")
+
+
+def refuse_large(matrix: Matrix, advice: str) -> None:
+    if len(matrix.rows) > MOST_NODES:
+        raise BadInput(f"a whole matrix is printed for at most {MOST_NODES:,} nodes; {advice}")
 
 
 def shown_matrix(matrix: Matrix, digits: int | None) -> str:

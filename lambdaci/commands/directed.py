@@ -11,6 +11,8 @@ from lambdaci.api.results import Result, Verdict
 from lambdaci.commands._recursive import add_model, read_model
 from lambdaci.commands._shared import CONTRADICTED, UNKNOWN, add_answer_options
 
+USUAL_STATEMENTS = 2000
+
 
 def arguments(parser: ArgumentParser) -> None:
     add_model(parser)
@@ -25,7 +27,8 @@ def run(options: Namespace) -> int:
         files.refuse_overwriting(options.certificate, options.file)
     model = read_model(options)
     problem, timeout = model.problem, options.timeout
-    others = list(problem.prove_each(model.connected_statements(options.given), timeout))
+    given = model.most_given(USUAL_STATEMENTS) if options.given is None else options.given
+    others = list(problem.prove_each(model.connected_statements(given), timeout))
     whole, *local = problem.prove_each([model.global_markov(), *model.local_markov()], timeout)
     groups = {
         "local": local,
@@ -36,17 +39,16 @@ def run(options: Namespace) -> int:
     doubtful = [f"never {result.claim}" for result in others if result.parameters]
     groups["sometimes"] = [r for r in problem.prove_each(doubtful, timeout) if r.verdict != Verdict.PROVED]
     if options.json:
-        print(
-            dumps(
-                {key: [r.as_json() for r in group] for key, group in groups.items()},
-                ensure_ascii=False,
-                indent=1,
-            )
-        )
+        lists = {key: [result.as_json() for result in group] for key, group in groups.items()}
+        print(dumps({**lists, "given": given}, ensure_ascii=False, indent=1))
     else:
         _show("Local Markov property (DL)", local)
         _show("Global Markov property (DG)", [whole])
-        _show(f"Not shown by the graph (of {len(others)} tried)", groups["unfaithful"])
+        bound = f", with at most {given} given; see --given" if given < len(model.nodes) - 2 else ""
+        if given < 0:
+            print("Other statements were not tried; see --given.")
+        else:
+            _show(f"Not shown by the graph (of {len(others)} tried{bound})", groups["unfaithful"])
         if doubtful:
             _show("Not shown by the graph, for some values of the parameters", groups["sometimes"])
     results = [result for group in groups.values() for result in group]

@@ -10,7 +10,7 @@ from json import dumps
 from typing import Any
 
 from lambdaci.api.tropical import tropical_matrix
-from lambdaci.commands._recursive import add_digits, add_model, shown_matrix
+from lambdaci.commands._recursive import add_digits, add_model, refuse_large, shown_matrix
 from lambdaci.errors import BadInput, located, unknown_name
 from lambdaci.maxlinear.matrices import Matrix
 from lambdaci.maxlinear.showing import arrows, csv_text, rounded
@@ -39,6 +39,7 @@ def run(options: Namespace) -> int:
             found = _entry(Star(weights), options)
             print(dumps(found, ensure_ascii=False) if options.json else "\n".join(_entry_lines(found)))
             return 0
+        refuse_large(weights, "ask for one entry with --path")
         matrix = Star(weights) if options.power is None else weights**options.power
         if options.csv:
             print(csv_text(matrix.cells(digits)), end="")

@@ -7,7 +7,14 @@ from argparse import ArgumentParser, Namespace
 from json import dumps
 from typing import Any
 
-from lambdaci.commands._recursive import add_digits, add_model, assignments, read_model, shown_matrix
+from lambdaci.commands._recursive import (
+    add_digits,
+    add_model,
+    assignments,
+    read_model,
+    refuse_large,
+    shown_matrix,
+)
 from lambdaci.errors import BadInput
 from lambdaci.maxlinear.showing import rounded, table
 from lambdaci.maxlinear.weights import nonnegative
@@ -33,6 +40,7 @@ def run(options: Namespace) -> int:
         options.digits,
         nonnegative("index", options.index, zero=False),
     )
+    refuse_large(model.weights, "in Python, ask for single entries")
     coefficients = model.random_coefficients(options.eps)
     solution = {
         u: rounded(value, digits) for u, value in model.solve(options.innovations, options.eps).items()

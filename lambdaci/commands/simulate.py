@@ -4,14 +4,14 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from lambdaci import files
-from lambdaci.commands._recursive import add_digits, add_model, positive, read_model
+from lambdaci.commands._recursive import add_digits, add_model, read_model
 
 ROWS_AT_ONCE = 10_000
 
 
 def arguments(parser: ArgumentParser) -> None:
     add_model(parser)
-    parser.add_argument("-n", "--rows", type=positive, default=1000, metavar="N", help="default 1000")
+    parser.add_argument("-n", "--rows", type=int, default=1000, metavar="N", help="default 1000")
     parser.add_argument("--seed", type=int, default=0, help="default 0")
     parser.add_argument(
         "--noise", default="0", metavar="SCALE", help="the scale of ln ε (default 0: no noise)"

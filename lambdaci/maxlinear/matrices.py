@@ -15,7 +15,7 @@ Label = Hashable
 Row = dict[Label, Weight]
 Given = Mapping[Label, "Weight | float"]
 """A float stands for its decimal; working that out waits until its row is read."""
-MOST_POWER = 100_000
+MOST_POWER = 10_000
 
 
 class Matrix:

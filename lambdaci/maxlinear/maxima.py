@@ -9,14 +9,14 @@ from typing import Any
 from flint import fmpq
 
 from lambdaci.algebra import expr
-from lambdaci.algebra.expr import NEG, NONNEG, POS, ZERO_SIGN, Call, Expr, Num, Symbol, split
+from lambdaci.algebra.expr import NEG, NONNEG, POS, ZERO_SIGN, Call, Expr, Num, Symbol, is_integer, split
 from lambdaci.algebra.formula import Reader
 from lambdaci.algebra.region import Region
 from lambdaci.algebra.syntax import Tree, parse
 from lambdaci.errors import BadInput, Undecided, located, quoted
 from lambdaci.maxlinear.weights import Weight, number
 
-MOST_TERMS = 20_000
+MOST_TERMS = 1000
 MOST_COMPARED = 40
 """Up to this many terms, those that the ranges of the parameters keep below another are dropped."""
 ANYWHERE = Region()
@@ -32,7 +32,11 @@ class Maximum:
     def __mul__(self, other: Weight) -> Weight:
         if len(self.terms) * len(_terms(other)) > 10 * MOST_TERMS:
             raise _too_many()
-        return largest([x * y for x in self.terms for y in _terms(other)], _region([self, other]))
+        products = [x * y for x in self.terms for y in _terms(other)]
+        if len(self.terms) > 1 and len(_terms(other)) == 1:
+            # A common factor changes no comparison.
+            return Maximum(frozenset(products), _region([self, other]))
+        return largest(products, _region([self, other]))
 
     __rmul__ = __mul__
 
@@ -59,7 +63,8 @@ class Maximum:
 
     def at(self, values: Mapping[str, Any]) -> Weight:
         """With numbers in place of some symbols."""
-        chosen = {x: _value(x, values[x.name]) for term in self.terms for x in term.free if x.name in values}
+        formulas = [*self.terms, *(e for e, _ in self.region.facts)]
+        chosen = {x: _value(x, values[x.name]) for e in formulas for x in e.free if x.name in values}
         try:
             region = Region((expr.substitute(e, chosen), allowed) for e, allowed in self.region.facts)
             terms = [expr.substitute(term, chosen) for term in self.terms]
@@ -110,10 +115,16 @@ def largest(terms: Iterable[Expr], region: Region = ANYWHERE) -> Weight:
     if len(best) > MOST_TERMS:
         raise _too_many()
     kept = list(best.values())
-    # Distinct monomials in free positive symbols are never ordered.
-    if len(kept) <= MOST_COMPARED and (region.facts or not all(map(_free_monomial, kept))):
+    if 1 < len(kept) <= MOST_COMPARED:
+        powers = {term: None if region.facts else _powers(term) for term in kept}
+
+        def never_below(a: Expr, b: Expr) -> bool:
+            if (x := powers[a]) is None or (y := powers[b]) is None:
+                return region.shows(a - b, NONNEG)
+            return _least(split(a)[0] / split(b)[0], x, y) >= 1
+
         for term in kept.copy():
-            if any(other is not term and region.shows(other - term, NONNEG) for other in kept):
+            if any(other is not term and never_below(other, term) for other in kept):
                 kept.remove(term)
     if len(kept) > 1 or (kept and not isinstance(kept[0], Num)):
         return Maximum(frozenset(kept), region)
@@ -121,11 +132,30 @@ def largest(terms: Iterable[Expr], region: Region = ANYWHERE) -> Weight:
     return Fraction(int(value.p), int(value.q))
 
 
-def _free_monomial(term: Expr) -> bool:
-    return all(isinstance(x, Symbol) and x.range == expr.POSITIVE for x, _ in split(term)[1])
+def _powers(term: Expr) -> dict[Symbol, int] | None:
+    """The exponents, if this is a plain monomial in positive symbols."""
+    factors = split(term)[1]
+    plain = {
+        x: int(split(k)[0].p)
+        for x, k in factors
+        if isinstance(x, Symbol) and x.signs == POS and is_integer(k)
+    }
+    return plain if len(plain) == len(factors) else None
+
+
+def _least(coefficient: fmpq, above: Mapping[Symbol, int], below: Mapping[Symbol, int]) -> fmpq:
+    """The infimum of a quotient of monomials, which is at a corner of the ranges."""
+    for x in above.keys() | below.keys():
+        if k := above.get(x, 0) - below.get(x, 0):
+            if not (end := x.range.low if k > 0 else x.range.high):
+                return fmpq(0)
+            coefficient *= end**k
+    return coefficient
 
 
 def heaviest(weights: Sequence[Weight]) -> Weight:
+    if len(weights) == 1:
+        return weights[0]
     return largest([term for weight in weights for term in _terms(weight)], _region(weights))
 
 

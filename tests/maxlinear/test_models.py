@@ -289,5 +289,15 @@ def test_commands(tmp_path, capsys):
     assert main(["directed", str(path), "--json", "--certificate", str(certificate)]) == 0
     found = json.loads(capsys.readouterr().out)
     assert "never 1 _||_ 4 | 2" in [result["claim"] for result in found["sometimes"]]
+    assert found.pop("given") == 2
     assert len(verify(certificate)) == sum(map(len, found.values()))
     assert lambdaci.kleene_star(path).at({"a": 3})[1, 4] == 3
+
+
+def test_values_must_keep_the_constraints():
+    top = {"parameters": dict.fromkeys("ab", "(0, 3)"), "constraints": ["a > b"]}
+    star = RecursiveModel(problem(3, [[1, 2, "a"], [2, 3, 1], [1, 3, "b"]], top=top)).star
+    assert str(star[1, 3]) == "a"
+    for values, message in (({"a": 1, "b": 2}, "constraints"), ({"a": 3}, "range"), ({"c": 1}, "unknown")):
+        with pytest.raises(BadInput, match=message):
+            star.at(values)
