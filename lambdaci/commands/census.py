@@ -5,6 +5,7 @@ from json import dumps
 
 from lambdaci.api.implications import Census, Count, census
 from lambdaci.commands._premises import add_class
+from lambdaci.commands._shared import add_pool, pool_of
 
 AXIOMS = {"any": "(L1)–(L3)", "explosive": "(L1)–(L4)", "graphoid": "(L1)–(L5)", "classical": "(L1)–(L4)"}
 
@@ -12,6 +13,7 @@ AXIOMS = {"any": "(L1)–(L3)", "explosive": "(L1)–(L4)", "graphoid": "(L1)–
 def arguments(parser: ArgumentParser) -> None:
     parser.add_argument("variables", type=int, metavar="N", help="the number of variables, at most 4")
     add_class(parser)
+    add_pool(parser)
     parser.add_argument("--json", action="store_true", help="print one JSON object")
 
 
@@ -40,7 +42,7 @@ def _report(found: Census) -> str:
 
 
 def run(options: Namespace) -> int:
-    found = census(options.variables, options.class_ or "explosive")
+    found = census(options.variables, options.class_ or "explosive", pool_of(options).map)
     if options.json:
         answer = {"variables": found.variables, "class": found.class_}
         counts = {key: count._asdict() for key, (_, count) in _rows(found).items()}

@@ -29,17 +29,22 @@ def is_product(cells: Iterable[tuple[Hashable, Hashable, int]]) -> bool:
     return all(mass * total == rows[a] * columns[b] for (a, b), mass in joint.items())
 
 
-def columns_independent(a: Column, b: Column, c: Column, masses: Sequence[int], repeated: bool) -> bool:
-    """Theorem 4.4 for a table that is `repeated` at every scale, or finite."""
-    slices: dict[Hashable, list[tuple[Hashable, Hashable, int]]] = {}
-    for x, y, z, mass in zip(a, b, c, masses, strict=True):
-        if repeated and z is None and x is not None and y is not None:
+def columns_independent(
+    a: Column, b: Column, c: Column, masses: Sequence[int], views: Iterable[int] | None
+) -> bool:
+    """Theorem 4.4 for a table that is repeated at every scale (`views` is None), or finite.
+
+    A view is the set of points where one single variable of A or B is nonzero. Where y_C = 0, a finite table
+    must be a product on each view; {y_A ≠ 0} would be too much to ask, for it is not a test set.
+    """
+    slices: dict[Hashable, dict[int, tuple[Hashable, Hashable, int]]] = {}
+    for k, (x, y, z, mass) in enumerate(zip(a, b, c, masses, strict=True)):
+        if views is None and z is None and x is not None and y is not None:
             return False
-        slices.setdefault(z, []).append((x, y, mass))
-    rest = slices.pop(None, [])
-    # Where y_C = 0, the test sets of a finite table exclude the zero row, or the zero column.
-    tested = [] if repeated else [[cell for cell in rest if cell[side] is not None] for side in (0, 1)]
-    return all(len(cells) < 2 or is_product(cells) for cells in (*slices.values(), *tested))
+        slices.setdefault(z, {})[k] = x, y, mass
+    rest = slices.pop(None, {})
+    seen = [{k: cell for k, cell in rest.items() if view >> k & 1} for view in views or ()] if rest else []
+    return all(len(cells) < 2 or is_product(cells.values()) for cells in (*slices.values(), *seen))
 
 
 class Model(ABC):
@@ -105,11 +110,16 @@ class Table(Model):
         fields = {v: (1 << width) - 1 << place for v, place in shift.items()}
         return fields, [sum(state << shift[v] for v, state in point.items()) for point in self.points]
 
+    @cached_property
+    def _views(self) -> dict[int, int]:
+        return {v: subset_of(k for k, p in enumerate(self.points) if v in p) for v in members(self.support)}
+
     def _decide(self, a: int, b: int, c: int) -> bool:
         fields, rows = self._packed
         masks = [sum([fields[v] for v in members(subset)]) for subset in (a, b, c)]
         x, y, z = ([row & mask or None for row in rows] for mask in masks)
-        return columns_independent(x, y, z, self.masses, self.repeated)
+        views = None if self.repeated else {self._views[v] for v in members(a | b)}
+        return columns_independent(x, y, z, self.masses, views)
 
 
 class Code(Model):

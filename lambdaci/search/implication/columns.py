@@ -10,7 +10,7 @@ from itertools import product
 
 from lambdaci.kernel.premises import Triple
 from lambdaci.measures.tables import Table, columns_independent
-from lambdaci.measures.variables import members
+from lambdaci.measures.variables import members, subset_of
 
 Column = tuple[int | None, ...]
 LEFT, RIGHT, GIVEN = range(3)
@@ -40,9 +40,12 @@ class Space:
     ) -> None:
         self.masses, self.repeated, self._symmetric = masses, repeated, symmetric
         self.columns: list[Column] = []
-        self._numbers: dict[Column, int] = {}
-        for column in ([None] * len(masses), *columns):
-            self._number(column)
+        self._views: list[frozenset[int]] = []
+        """For a finite table, the points where each of the joined columns is nonzero."""
+        self._numbers: dict[tuple[Column, frozenset[int]], int] = {}
+        for column in map(_canonical, ([None] * len(masses), *columns)):
+            view = subset_of(k for k, state in enumerate(column) if state)
+            self._number(column, frozenset([view] if view and not repeated else []))
         self._choices = range(len(self.columns))
         self.all = (1 << len(self.columns)) - 1
         self.join = cache(self._join)
@@ -51,24 +54,23 @@ class Space:
         self.in_order = cache(self._in_order)
         self.leaving_open = cache(self._leaving_open)
 
-    def _number(self, values: Iterable[Hashable]) -> int:
-        column = _canonical(values)
-        if column not in self._numbers:
-            self._numbers[column] = len(self.columns)
+    def _number(self, column: Column, views: frozenset[int]) -> int:
+        if (column, views) not in self._numbers:
+            self._numbers[column, views] = len(self.columns)
             self.columns.append(column)
-        return self._numbers[column]
+            self._views.append(views)
+        return self._numbers[column, views]
 
     def _join(self, x: int, y: int) -> int:
         pairs = zip(self.columns[x], self.columns[y], strict=True)
-        return self._number(None if pair == (None, None) else pair for pair in pairs)
+        column = _canonical(None if pair == (None, None) else pair for pair in pairs)
+        return self._number(column, self._views[x] | self._views[y])
 
     def _holds(self, a: int, b: int, c: int) -> bool:
-        columns = self.columns
-        return (
-            not a
-            or not b
-            or columns_independent(columns[a], columns[b], columns[c], self.masses, self.repeated)
-        )
+        if not a or not b:
+            return True
+        views = None if self.repeated else self._views[a] | self._views[b]
+        return columns_independent(self.columns[a], self.columns[b], self.columns[c], self.masses, views)
 
     def _keeping(self, grows: int, a: int, b: int, c: int) -> int:
         """The columns that can join one of the three sets with the statement true."""

@@ -61,7 +61,9 @@ def consequences(solver: ImplicationSolver) -> Consequences:
     prover, left = solver.prover, None
     if prover.size <= MOST_EXAMINED:
         left, _ = sift(solver)
-    prover.closure.run(until=10 * MOST_WORK)
-    if not prover.closure.finished or not prover.lists_every_separation:
+    closure = prover.closure
+    if prover.lists_every_separation:
+        closure.run(until=10 * MOST_WORK)
+    if not closure.finished or not prover.lists_every_separation:
         raise Undecided("there are too many maximal statements to list; ask for single statements")
     return Consequences(list(prover.closure.reached), left)

@@ -128,10 +128,10 @@ class Prover:
             return known
         if self.size > SMALL and self.graph_only:
             return None
-        if self.size <= SMALL or self.size > MOST_VARIABLES or not self.contraction:
+        if self.size <= SMALL or (thorough and (self.size > MOST_VARIABLES or not self.contraction)):
             return self.closure.run(goal, until=MOST_WORK)
-        # Whole sets are quicker while the closure is sparse. Give them what the other way would cost.
-        known = self.closure.run(goal, until=1000 + (1 << self.size) // 32)
+        # Whole sets are quicker while the closure is sparse. Give them a part of what the other way costs.
+        known = self.closure.run(goal, until=500 + (1 << min(self.size, MOST_VARIABLES)) // 256)
         if known or self.closure.finished or not thorough:
             return known
         return self._elementary.derive(goal)
@@ -142,8 +142,7 @@ class Prover:
             if self.size <= SMALL or self.writer.premises.class_ == "classical":
                 return None
             return self.views.conclude(goal, partial(self.views.by_ordering, statements=self.statements))
-        derive = partial(self.by_axioms, thorough=False)
-        return self.views.conclude(goal, partial(self.views.by_constants, derive=derive))
+        return self.views.conclude(goal, partial(self.views.by_constants, derive=self.by_axioms))
 
     def beyond_axioms(self, goal: Triple, level: int) -> Known | None:
         if self.size > SMALL:

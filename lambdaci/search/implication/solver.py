@@ -52,8 +52,13 @@ class ImplicationSolver:
         if self._writer.premises.rules and (known := self._derive(goal)):
             return known
         found = prover.directly(goal) or refuter.refute(goal, AT_ONCE)
+        found = found or prover.by_axioms(goal, thorough=False) or refuter.refute(goal, 0)
         found = found or prover.by_axioms(goal) or prover.by_quick_views(goal)
-        found = found or refuter.refute(goal, 0) or prover.beyond_axioms(goal, 0)
+        if prover.size > SMALL:
+            return (
+                found or refuter.refute(goal, 1) or prover.beyond_axioms(goal, 0) or refuter.refute(goal, 2)
+            )
+        found = found or prover.beyond_axioms(goal, 0)
         for level in range(1, LEVELS):
             found = found or prover.beyond_axioms(goal, level) or refuter.refute(goal, level)
         return found
@@ -89,9 +94,10 @@ class ImplicationSolver:
     def _simple_measures(self, claim: Fact) -> Iterator[Model]:
         """The zero measure and a single atom satisfy every statement."""
         yield ZERO
-        face = claim.sets[0] if claim.kind == "charged" else 1
-        yield ray(face)
-        yield Table(ray(face).points, [1], repeated=False)
+        charged = [fact.sets[0] for fact in (claim, *self._writer.premises.given) if fact.kind == "charged"]
+        for face in charged or [1]:
+            yield ray(face)
+            yield Table(ray(face).points, [1], repeated=False)
 
     def _first_against(self, claim: Fact, models: Iterable[Model]) -> Model | None:
         for model in filter(None, map(self.refuter.completed, models)):
