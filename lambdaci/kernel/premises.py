@@ -55,28 +55,39 @@ def read_premises(problem: Entry, variables: Variables) -> Premises:
     return Premises(tuple(given), class_, tuple(rule for rule in rules.values() if class_ in rule.classes))
 
 
+def is_plain(rule: Rule) -> bool:
+    """Whether the rule leads from statements to a statement, with no side condition."""
+    return not rule.check and all(p and p.kind == "independent" and p.holds for p in rule.patterns)
+
+
 def read_own_rule(entry: Entry) -> Rule:
     rule = read_rule(entry, assumed=True)
-    if not all(pattern and pattern.kind == "independent" and pattern.holds for pattern in rule.patterns):
+    if not is_plain(rule):
         entry.fail("the premises and the conclusion of a rule are statements, such as `A _||_ B,D | C`")
     return rule
 
 
 def violations(rule: Rule, whole: int, holds: Callable[[int, int, int], bool]) -> Iterator[list[Triple]]:
     """The instances of a rule on statements whose premises hold, and whose conclusion, the last, fails."""
-    patterns = [pattern.sets for pattern in rule.patterns if pattern and pattern.kind == "independent"]
-    single = LETTERS.parse(",".join(rule.single))
+    patterns = [[tuple(members(s)) for s in pattern.sets] for pattern in rule.patterns if pattern]
+    single, value = set(map(LETTERS.index, rule.single)), [0] * len(LETTERS.names)
+    # Letters get their sets in the order of first use; a statement is tested once it has all of its own.
+    letters = list(dict.fromkeys(x for pattern in patterns for slot in pattern for x in slot))
+    needs = [max((letters.index(x) + 1 for slot in pattern for x in slot), default=0) for pattern in patterns]
 
-    def extend(found: list[Triple], value: dict[int, int], free: int) -> Iterator[list[Triple]]:
-        pattern = patterns[len(found)]
-        letter = next((x for x in members(sum(pattern)) if x not in value), None)
-        if letter is not None:
-            for subset in (1 << v for v in members(free)) if single >> letter & 1 else subsets(free):
-                yield from extend(found, value | {letter: subset}, free & ~subset)
-            return
-        a, b, c = (sum(value[x] for x in members(letters)) for letters in pattern)
-        last = len(found) == len(patterns) - 1
-        if (not a or not b or holds(a, b, c)) != last:
-            yield from [[*found, (a, b, c)]] if last else extend([*found, (a, b, c)], value, free)
+    def extend(found: list[Triple], count: int, free: int) -> Iterator[list[Triple]]:
+        while needs[len(found)] <= count:
+            a, b, c = [sum([value[x] for x in slot]) for slot in patterns[len(found)]]
+            found = [*found, (a, b, c)]
+            last = len(found) == len(patterns)
+            if (not a or not b or holds(a, b, c)) == last:
+                return
+            if last:
+                yield found
+                return
+        letter = letters[count]
+        for subset in [1 << v for v in members(free)] if letter in single else subsets(free):
+            value[letter] = subset
+            yield from extend(found, count + 1, free & ~subset)
 
-    return extend([], {}, whole)
+    return extend([], 0, whole)

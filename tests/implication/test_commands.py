@@ -12,7 +12,12 @@ from lambdaci.kernel.checks.logic import weaker
 from lambdaci.measures.facts import parse_fact
 from lambdaci.search.implication.census import AXIOMS, REALISED, VIEWS, Structures, Task, examine
 
-RULE = '[[rule]]\nname = "composition"\npremises = ["A _||_ B | C", "A _||_ D | C"]\nconclusion = "A _||_ B,D | C"\n'
+RULE = """
+[[rule]]
+name = "composition"
+premises = ["A _||_ B | C", "A _||_ D | C"]
+conclusion = "A _||_ B,D | C"
+"""
 
 
 @pytest.fixture
@@ -119,9 +124,12 @@ def test_the_census_on_three_variables_is_exact(class_, closed, realised):
     )
 
 
-def test_the_published_counts_on_four_variables():
+def test_the_census_on_four_variables():
+    """26,424 and 6,482 are the published numbers of semi-graphoids and graphoids."""
     assert sum(Structures(4, "graphoid").classes().values()) == 6482
-    assert sum(Structures(4, "explosive").classes().values()) == 26424
+    found = census(4)
+    assert (found.axioms, found.views.labelled) == ((26424, 1512), 12434)
+    assert (found.rules, found.realised, len(found.open)) == ((6652, 423), (6568, 418), 3)
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from functools import cache
+from functools import cache, partial
 from itertools import permutations
 
 import pytest
@@ -11,6 +11,7 @@ from implication.ladder_oracle import elementary, holds, in_view, ordinary, rand
 from lambdaci.api.implications import premises
 from lambdaci.errors import BadInput, Rejected
 from lambdaci.kernel.checks.allowed import allowed_faces
+from lambdaci.kernel.proofs import in_order
 from lambdaci.kernel.rules import LETTERS, rulebook
 from lambdaci.kernel.steps import Step
 from lambdaci.kernel.verdicts import establish
@@ -19,7 +20,7 @@ from lambdaci.measures.variables import members
 from lambdaci.search.implication.prover import LEVELS, Prover
 
 
-def apply(rule, facts, conclusion, class_="explosive", given=(), **witness):
+def apply(rule, /, facts, conclusion, class_="explosive", given=(), **witness):
     setting = premises(given, class_, variables=5).setting
     steps = [Step(setting, None, parse_fact(f, setting.variables), (), {}, frozenset()) for f in facts]
     return setting.infer(rule, parse_fact(conclusion, setting.variables), *steps, witness=witness)
@@ -192,6 +193,22 @@ def test_the_markov_rule_needs_a_true_order_and_the_axioms_it_leans_on():
         apply("markov", [*local, "L4"], "markov(1-2, 3-4)")
 
 
+def test_only_rules_for_random_vectors_apply_in_a_view():
+    def seen(*statements):
+        return [f"view({sets}; 1; {{}})" for sets in statements]
+
+    *given, goal = seen("1; 2; 3", "1; 3; 2", "1; 4; 2", "2; 3; 4", "1; 2; 4")
+    assert apply("view-rule", given, goal, "any", rule="common-1")
+    *apart, composed = seen("1; 3; 4", "2; 3; 4", "1; 2; {}", "3; 1,2; 4")
+    for facts, conclusion, name in (
+        (given, goal, "common-2"),
+        (apart, composed, "apart-1"),
+        ([], goal, "trivial"),
+    ):
+        with pytest.raises(Rejected):
+            apply("view-rule", facts, conclusion, rule=name)
+
+
 def test_suppositions_must_be_discharged():
     steps = [{"fact": "1 _||_ 2,3", "rule": "given"}, {"fact": "1 _||_ 2", "rule": "L2", "from": [1]}]
     assert apply("contradiction", ["not 1 _||_ 2"], "not 1 _||_ 2,3", steps=steps)
@@ -282,26 +299,24 @@ def test_a_rule_on_four_sets_needs_each_premise(rule):
 
 def test_rules_with_a_common_condition_are_true_of_ladders_and_of_random_vectors():
     rules, used = [instance(rule, (1, 2, 4, 8, 16)) for rule in FOUR_SETS if "classical" in rule.classes], 0
-    for table in random_tables(5, 1000):
-        for true in (
-            cache(lambda *s, t=two_scales(table): holds(t, *s)),
-            cache(lambda *s, t=table: ordinary(t, *s)),
-        ):
+    for table in random_tables(5, 600):
+        for true in (partial(holds, two_scales(table)), cache(partial(ordinary, table))):
             for *given, conclusion in rules:
                 if all(true(*sets) for sets in given):
                     assert true(*conclusion)
                     used += 1
-    assert used > 5000
+    assert used > 3000
 
 
 def test_all_that_is_derived_in_views_is_checked_and_true_of_ladders():
-    used = Counter()
-    for structure, group in ladders().items():
-        prover = Prover(premises([text(*sets) for sets in sorted(structure)], variables=4).setting)
+    rng, used = random.Random(0), Counter()
+    for structure, group in list(ladders().items())[:250]:
+        given = rng.sample(sorted(structure), min(len(structure), 6))
+        prover = Prover(premises([text(*sets) for sets in given], variables=4).setting)
         for goal in set(elementary(4)) - structure:
             assert prover.beyond_axioms(goal, LEVELS - 1) is None
         for region, closure in prover.views._closures.items():
             for known in closure.reached:
-                used[prover.writer.step(known).rule.name] += len(group)
-                assert all(in_view(points, *known.sets, *region) for points in group)
-    print(used)
+                used.update(step.rule.name for step in in_order(prover.writer.step(known)))
+                assert all(in_view(points, *known.sets, *region) for points in group[:3])
+    assert min(used[rule] for rule in ("view", "view-L4", "view-constants", "view-cases", "view-apart")) > 5

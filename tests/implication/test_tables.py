@@ -1,8 +1,9 @@
 import random
 
 import pytest
-from implication.ladder_oracle import holds, ordinary, random_statement, random_tables, two_scales
+from implication.ladder_oracle import holds, ordinary, random_statement, random_tables, text, two_scales
 
+from lambdaci.api import problems
 from lambdaci.errors import Rejected
 from lambdaci.kernel.checks.tables import broken_instance, evaluate
 from lambdaci.kernel.problem import Problem
@@ -31,6 +32,29 @@ def test_counting_agrees_with_the_definition(repeated):
             assert answer == holds(two_scales(table) if repeated else table, *sets)
             answers.add(answer)
     assert answers == {True, False}
+
+
+@pytest.mark.parametrize("kind", ["atom", "ladder"])
+def test_counting_agrees_with_the_engine_for_measures(kind):
+    """Weights in quotes are no whole numbers to the rule `table`, so the engine must use its own rules."""
+    rng = random.Random(6)
+    for table in random_tables(4, 40, seed=6):
+        parts = [{"at": list(p)} if kind == "atom" else {"points": [list(p)]} for p, _ in table]
+        parts = [{"kind": kind, "weight": str(m), **part} for part, (_, m) in zip(parts, table, strict=True)]
+        problem = problems.Problem({"variables": 4, "measure": parts})
+        for sets in (random_statement(rng, 4) for _ in range(5)):
+            result = problem.prove(text(*sets))
+            assert all(step["rule"] != "table" for step in result.proof["steps"])
+            assert (result.verdict == "proved") == model(table, kind == "ladder").independent(*sets)
+
+
+def test_a_code_in_a_sum_is_listed():
+    code = {"kind": "code", "generators": ["101", "011", "110"], "repeated": True}
+    problem = problems.Problem(
+        {"variables": 4, "measure": [code | {"on": [1, 2, 3]}, {"kind": "atom", "at": [0, 0, 0, 1]}]}
+    )
+    verdicts = [problem.prove(claim).verdict for claim in ("1 _||_ 4", "1 _||_ 2", "1 _||_ 2 | 3")]
+    assert verdicts == ["proved", "refuted", "refuted"]
 
 
 def test_a_finite_table_on_one_face_is_a_random_vector():

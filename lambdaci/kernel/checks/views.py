@@ -8,8 +8,9 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from lambdaci.errors import require
+from lambdaci.errors import Rejected, require
 from lambdaci.kernel.checks.logic import weaker
+from lambdaci.kernel.premises import is_plain
 from lambdaci.kernel.steps import Note, Setting
 from lambdaci.measures.entries import Entry
 from lambdaci.measures.facts import Fact, independent
@@ -76,6 +77,15 @@ def contracted(setting: Setting, fact: Fact, premises: Sequence[Fact], witness: 
     last, *first = (independent(*view[:3]) for view in _together(fact, *premises))
     setting.rule("L4").match([*first, Fact("L4")], last)
     return ()
+
+
+def by_ordinary_rule(setting: Setting, fact: Fact, premises: Sequence[Fact], witness: Entry) -> Note:
+    rule = setting.book.rules.get(witness.only("rule")["rule"].text())
+    if rule is None or "classical" not in rule.classes or not is_plain(rule):
+        raise Rejected("there is no such rule on statements for random vectors")
+    last, *first = (independent(*view[:3]) for view in _together(fact, *premises))
+    rule.match(first, last)
+    return [[f"{rule.name}: {rule.source}"]]
 
 
 def up_to_constants(setting: Setting, fact: Fact, premises: Sequence[Fact], witness: Entry) -> Note:

@@ -38,7 +38,7 @@ def deciding_statements(whole: int, contraction: bool) -> Iterator[Triple]:
 
 
 def sift(solver: ImplicationSolver) -> tuple[list[Triple], list[Model]]:
-    """Decide every statement. Those derived join the closure; the open ones are returned, with the measures."""
+    """Decide every statement: those derived join the closure. Return the open ones, and the measures."""
     prover, setting = solver.prover, solver.setting
     left: list[Triple] = []
     models: list[Model] = []

@@ -85,7 +85,7 @@ def _next_peel(live: Sequence[Known], left: int) -> tuple[Known, int, int]:
         options.sort(
             key=lambda option: (
                 conditioned >> option[1] & 1,
-                len(options) < 8 and sum((known.a | known.b) >> option[1] & 1 for known in live),
+                len(options) < 8 and len([k for k in live if (k.a | k.b) >> option[1] & 1]),
             )
         )
     return options[0][:3]

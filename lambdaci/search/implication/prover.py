@@ -1,19 +1,18 @@
 """Deriving statements from the premises: first by the plain axioms, then by stronger rules."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from functools import cache, cached_property, partial
+from collections.abc import Iterator
+from functools import cached_property, partial
 from itertools import combinations, islice
 
 from lambdaci.kernel.checks.logic import graph_of, local_basis, markov_basis, weaker
-from lambdaci.kernel.premises import Triple, violations
-from lambdaci.kernel.rules import Rule
-from lambdaci.kernel.steps import Setting, Step
-from lambdaci.measures.facts import Fact, independent
+from lambdaci.kernel.premises import Triple
+from lambdaci.kernel.steps import Setting
+from lambdaci.measures.facts import Fact
 from lambdaci.measures.variables import members, subsets
 from lambdaci.search.implication.chains import chains
 from lambdaci.search.implication.dags import Dag, recognise
 from lambdaci.search.implication.elementary import MOST_VARIABLES, Elementary
+from lambdaci.search.implication.patterns import applied, on_four_sets
 from lambdaci.search.implication.saturation import Saturation
 from lambdaci.search.implication.support import Support
 from lambdaci.search.implication.views import Views
@@ -49,6 +48,7 @@ class Prover:
             if fact.kind == "independent" and fact.sets[0] and fact.sets[1]
         ]
         self.explosive, self.contraction, self.intersection = map(writer.has, ("E1", "L4", "L5"))
+        self.classical = setting.class_ == "classical"
         self.lists_every_separation = True
         """Whether `statements` give all that the graphs among the premises do."""
         self._level = -1
@@ -117,7 +117,7 @@ class Prover:
         """From one premise."""
         a, b, _ = goal
         if not a or not b:
-            return Known(*goal, lambda: self.writer.infer("trivial", independent(*goal)))
+            return self.writer.trivial(goal)
         if found := [known for known in self.stated if weaker(goal, known.sets)]:
             return min(found, key=lambda known: (known.a | known.b).bit_count())
         graphs = (markov for markov in self.markov if graph_of(markov).separates(*goal))
@@ -139,14 +139,14 @@ class Prover:
     def by_quick_views(self, goal: Triple) -> Known | None:
         """The views that need no closure."""
         if not self.explosive:
-            if self.size <= SMALL or self.writer.premises.class_ == "classical":
+            if self.size <= SMALL or self.classical:
                 return None
             return self.views.conclude(goal, partial(self.views.by_ordering, statements=self.statements))
         return self.views.conclude(goal, partial(self.views.by_constants, derive=self.by_axioms))
 
     def beyond_axioms(self, goal: Triple, level: int) -> Known | None:
         if self.size > SMALL:
-            if level or self.graph_only or self.size > MEDIUM or self.writer.premises.class_ == "classical":
+            if level or self.graph_only or self.size > MEDIUM or self.classical:
                 return None
             self._saturate()
             self.views.close(self.closure.reached, 1, further=False, until=MOST_WORK // self.size // 4)
@@ -159,12 +159,11 @@ class Prover:
         return self.closure.run(goal) or self._by_views(goal)
 
     def _by_views(self, goal: Triple) -> Known | None:
-        classical = self.writer.premises.class_ == "classical"
-        return None if classical else self.views.conclude(goal, self.views.by_closure)
+        return None if self.classical else self.views.conclude(goal, self.views.by_closure)
 
     def _by_level(self, goal: Triple) -> Known | None:
         """Feed what the stronger rules give back to the axioms, until the goal or nothing new appears."""
-        closure, level, classical = self.closure, self._level, self.writer.premises.class_ == "classical"
+        closure, level, classical, setting = self.closure, self._level, self.classical, self.writer.setting
         depth = 1 if level < 2 else self.size if self.size <= 6 else 3 if self.size == 7 else 2
         while True:
             self._saturate()
@@ -179,31 +178,11 @@ class Prover:
                 )
                 new += filter(None, map(self._by_views, open_))
             if not new and level == LEVELS - 1:
-                new += self._by_rules(self._further_rules()) or self._by_rules(self.writer.premises.rules)
+                new += applied(self.writer, closure, on_four_sets(setting, setting.class_), self.whole)
+                new = new or applied(self.writer, closure, self.writer.premises.rules, self.whole)
+                if not new and not classical and self.views.apply(on_four_sets(setting, "classical")):
+                    continue
             if not new or closure.work > MOST_WORK:
                 return None
             for known in new:
                 closure.add(known)
-
-    def _further_rules(self) -> list[Rule]:
-        """The book's rules with three statements or more as premises, tried on single variables."""
-        setting = self.writer.setting
-        return [
-            replace(rule, single="ABCD")
-            for rule in setting.book.rules.values()
-            if setting.class_ in rule.classes and not rule.check and len(rule.premises) >= 3
-            if all(pattern and pattern.kind == "independent" and pattern.holds for pattern in rule.patterns)
-        ]
-
-    def _by_rules(self, rules: Iterable[Rule]) -> list[Known]:
-        find, new = cache(self.closure.reached.find), []
-        for rule in rules:
-            for *premises, goal in violations(rule, self.whole, lambda *sets: bool(find(*sets))):
-                if self.closure.is_new(*goal):
-                    parents = [known for sets in premises if (known := self.directly(sets) or find(*sets))]
-                    new.append(Known(*goal, partial(self._apply, rule, premises, goal), *parents, cost=5))
-        return new
-
-    def _apply(self, rule: Rule, premises: list[Triple], goal: Triple, *steps: Step) -> Step:
-        exact = [self.writer.weaken(step, *sets) for step, sets in zip(steps, premises, strict=True)]
-        return self.writer.infer(rule.name, independent(*goal), *exact)

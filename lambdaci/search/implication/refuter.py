@@ -94,7 +94,7 @@ class Refuter:
         self._prover = prover
         self._premises = premises = prover.writer.premises
         self._variables = prover.writer.setting.variables
-        self.ordinary = premises.class_ == "classical"
+        self.ordinary = prover.classical
         self._kinds = (ORDINARY,) if self.ordinary else (LADDER,) if prover.explosive else (FINITE, LADDER)
         self._required = [*premises.given, *map(Fact, DEFINING[premises.class_])]
         self.obstacle = ""

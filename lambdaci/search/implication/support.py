@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from lambdaci.kernel.checks.logic import graph_of
 from lambdaci.kernel.checks.allowed import allowed_faces, denied_faces
+from lambdaci.kernel.checks.logic import graph_of
 from lambdaci.kernel.premises import Triple
 from lambdaci.kernel.steps import Step
 from lambdaci.measures.facts import Fact

@@ -118,6 +118,9 @@ class Writer:
 
         return Known(a, b | d, c, build, first, second, cost=3)
 
+    def trivial(self, sets: Triple) -> Known:
+        return Known(*sets, lambda: self.infer("trivial", independent(*sets)))
+
     def cited(self, fact: Fact, sets: Triple) -> Known:
         """A premise, or a separation in the graph of a premise."""
 
