@@ -1,0 +1,48 @@
+"""What forests and glued measures share: they are built from smaller parts, and Markov by construction."""
+
+from collections.abc import Iterable
+
+from lambdaci.algebra.cells import shown
+from lambdaci.algebra.expr import POS, Expr, add, call
+from lambdaci.errors import Undecided
+from lambdaci.measures.graphs import Graph
+from lambdaci.measures.part import Part, Source
+from lambdaci.measures.variables import members
+
+MOST_FACES = 3000
+
+Orthant = frozenset[tuple[int, int]]
+"""The nonzero coordinates, each with its sign."""
+
+
+class Graphical(Part):
+    @property
+    def graph(self) -> Graph:
+        """The part is globally Markov with respect to it."""
+        raise NotImplementedError
+
+    def divisor(self, margin: Expr) -> Expr:
+        """Where a margin vanishes so does the density, and any divisor will do."""
+        return margin if shown(margin, POS, self.source.region) else margin + call("atleast", -margin)
+
+    def too_many_faces(self) -> Undecided:
+        return Undecided(f"{self.source.entry.place} has more than {MOST_FACES:,} faces on these variables")
+
+
+def densities(source: Source, parts: Iterable[Part], keep: int) -> dict[Orthant, Expr]:
+    """The marginal density of a sum of parts on each orthant of each face, in the sizes of the coordinates."""
+    terms: dict[Orthant, list[Expr]] = {}
+    sizes = {i: source.size(i) for i in members(keep)}
+    for part in parts:
+        for piece in part.pieces(keep) if part.on & keep else ():
+            shown = {i: piece.coordinates[i] for i in members(piece.face)}
+            if len({c.latent for c in shown.values()} - {None}) < len(shown):
+                if not piece.mass.zero:
+                    cause = "only densities can be joined, and this part has an atom or a ray off the axes"
+                    if piece.mass.positive:
+                        part.source.entry.fail(cause)
+                    raise piece.mass.doubt(f"{part.source.entry.place}: {cause}")
+            elif shown:
+                orthant = frozenset((i, source.region.sign(c.scale)) for i, c in shown.items())
+                terms.setdefault(orthant, []).append(piece.density_in(piece.chart(0, sizes)))
+    return {orthant: add(*found) for orthant, found in terms.items()}

@@ -1,0 +1,52 @@
+"""The measure of Example 2.1, V = −log Φ_ρ(log y1, log y2). At ρ = 0 it lies on the axes, at 1 on the diagonal."""
+
+from collections.abc import Iterable, Sequence
+
+from lambdaci.algebra.expr import HALF, NONNEG, ONE, PI, Expr, call, coordinate, exp, integral, log
+from lambdaci.measures.kinds._family import Family
+from lambdaci.measures.part import Part, Source, T
+from lambdaci.measures.pieces import Piece
+
+
+def _phi(x: Expr) -> Expr:
+    return exp(-(x**2) / 2) / (2 * PI) ** HALF
+
+
+class LogGaussian(Family):
+    margin = _phi(log(T)) / (T * call("Phi", log(T)))
+    convention = "V = −log Φ_ρ(log y1, log y2)"
+
+    def __init__(self, source: Source) -> None:
+        super().__init__(source)
+        entry = source.keys("rho")["rho"]
+        if len(source.on) != 2:
+            source.entry.fail("this family is bivariate; join pairs of variables in a forest")
+        self.rho = source.number(entry, NONNEG, "rho is not in [0, 1]")
+        source.require(1 - self.rho, NONNEG, entry, "rho is not in [0, 1]")
+
+    def regular(self) -> bool:
+        return all(map(self.source.region.sign, (self.rho, 1 - self.rho)))
+
+    def singular(self, nodes: Sequence[int]) -> Iterable[Piece]:
+        if self.source.region.sign(self.rho):
+            return [self.source.ray(dict.fromkeys(nodes, ONE), self.margin)]
+        return super().singular(nodes)
+
+    def _slope(self, a: Expr, b: Expr) -> Expr:
+        """∂Φ_ρ(a, b)/∂a."""
+        return _phi(a) * call("Phi", (b - self.rho * a) / (1 - self.rho**2) ** HALF)
+
+    def distribution(self, a: Expr, b: Expr) -> Expr:
+        """Φ_ρ(a, b)."""
+        gap = coordinate("gap to the corner")
+        return integral(self._slope(a - gap, b), gap)
+
+    def density(self, nodes: Sequence[int], sizes: Sequence[Expr]) -> Expr:
+        (x, y), spread = sizes, (1 - self.rho**2) ** HALF
+        a, b = log(x), log(y)
+        joint, below = _phi(a) * _phi((b - self.rho * a) / spread) / spread, self.distribution(a, b)
+        return (joint / below - self._slope(a, b) * self._slope(b, a) / below**2) / (x * y)
+
+
+def read(source: Source) -> list[Part]:
+    return [LogGaussian(source)]
