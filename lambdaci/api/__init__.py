@@ -1,20 +1,129 @@
-"""The Python interface. Each name here is also `lambdaci.NAME`."""
+"""The Python interface. Each name here is also `lambdaci.NAME`, and is loaded on first use."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from lambdaci.errors import BadInput, Rejected
+from lambdaci.errors import BadInput, Rejected, Undecided
 
 _HOMES = {
+    "building": (
+        "Part",
+        "atom",
+        "density",
+        "exponent",
+        "forest",
+        "husler_reiss",
+        "ladder",
+        "linear",
+        "logistic",
+        "max_linear",
+        "measure",
+        "part",
+        "ray",
+    ),
+    "checking": ("Checks", "check"),
+    "estimation": ("Estimate", "estimate"),
+    "implications": (
+        "Census",
+        "Closure",
+        "Equivalence",
+        "census",
+        "closure",
+        "equivalent",
+        "implies",
+        "premises",
+    ),
+    "maxlinear": ("RecursiveModel",),
+    "pool": ("Pool",),
     "problems": ("Problem", "load", "loads"),
-    "tropical": ("kleene_star",),
     "results": ("Result", "Verdict"),
+    "survey": ("Faces",),
+    "symbolic": ("formula_text", "latex", "mathml", "to_sympy"),
+    "tropical": ("kleene_star", "tropical_matrix"),
+    "verifying": ("verify",),
 }
-__all__ = ["BadInput", "Problem", "Rejected", "Result", "Verdict", "load", "loads"]
+__all__ = [
+    "BadInput",
+    "Census",
+    "Checks",
+    "Closure",
+    "Equivalence",
+    "Estimate",
+    "Faces",
+    "Part",
+    "Pool",
+    "Problem",
+    "RecursiveModel",
+    "Rejected",
+    "Result",
+    "Undecided",
+    "Verdict",
+    "atom",
+    "census",
+    "check",
+    "closure",
+    "density",
+    "equivalent",
+    "estimate",
+    "exponent",
+    "forest",
+    "formula_text",
+    "husler_reiss",
+    "implies",
+    "kleene_star",
+    "ladder",
+    "latex",
+    "linear",
+    "load",
+    "loads",
+    "logistic",
+    "mathml",
+    "max_linear",
+    "measure",
+    "part",
+    "premises",
+    "ray",
+    "to_sympy",
+    "tropical_matrix",
+    "verify",
+]
 
 if TYPE_CHECKING:
+    from lambdaci.api.building import (
+        Part,
+        atom,
+        density,
+        exponent,
+        forest,
+        husler_reiss,
+        ladder,
+        linear,
+        logistic,
+        max_linear,
+        measure,
+        part,
+        ray,
+    )
+    from lambdaci.api.checking import Checks, check
+    from lambdaci.api.estimation import Estimate, estimate
+    from lambdaci.api.implications import (
+        Census,
+        Closure,
+        Equivalence,
+        census,
+        closure,
+        equivalent,
+        implies,
+        premises,
+    )
+    from lambdaci.api.maxlinear import RecursiveModel
+    from lambdaci.api.pool import Pool
     from lambdaci.api.problems import Problem, load, loads
     from lambdaci.api.results import Result, Verdict
+    from lambdaci.api.survey import Faces
+    from lambdaci.api.symbolic import formula_text, latex, mathml, to_sympy
+    from lambdaci.api.tropical import kleene_star, tropical_matrix
+    from lambdaci.api.verifying import verify
 else:
 
     def __getattr__(name: str) -> object:

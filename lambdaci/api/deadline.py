@@ -1,61 +1,94 @@
 """Time limits that hold even inside a solver: the work runs in a process that can be stopped."""
 
-import multiprocessing
+import os
+import pickle
 import signal
 import sys
-import traceback
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from multiprocessing.connection import Connection
-from typing import Any, TypeVar
+from contextlib import contextmanager, suppress
+from queue import Empty, SimpleQueue
+from threading import Thread
+from typing import IO, Any, TypeVar
 
 from lambdaci.errors import BadInput, Rejected
 
 T = TypeVar("T")
+FORK = sys.platform == "linux"
 
 
 class Stopped(Exception):
     """The work ran out of time or memory."""
 
 
-def _serve(pipe: Connection, seconds: float, work: Callable[..., Iterable[object]], *given: Any) -> None:
+def _serve(pipe: IO[bytes], seconds: float, work: Callable[..., Iterable[object]], *given: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
-    def wind() -> None:
-        # Should the parent be killed, the default action of the alarm still ends this process.
+    def send(tag: str, item: object) -> None:
+        data = pickle.dumps((tag, item))
         if hasattr(signal, "alarm"):
+            signal.alarm(0)
+        pipe.write(data)
+        pipe.flush()
+        if hasattr(signal, "alarm"):
+            # Should the parent be killed, the default action of the alarm still ends this process.
             signal.signal(signal.SIGALRM, signal.SIG_DFL)
             signal.alarm(int(seconds) + 2)
 
     try:
-        wind()
+        send("start", None)
         for item in work(*given):
-            if hasattr(signal, "alarm"):
-                signal.alarm(0)
-            pipe.send(("item", item))
-            wind()
-        pipe.send(("end", None))
+            send("item", item)
+        send("end", None)
     except (BadInput, Rejected) as error:
-        pipe.send(("error", (BadInput if isinstance(error, BadInput) else Rejected)(str(error))))
+        send("error", (BadInput if isinstance(error, BadInput) else Rejected)(str(error)))
     except MemoryError:
-        pipe.send(("error", Stopped("the memory ran out")))
+        send("error", Stopped("the memory ran out"))
     except Exception:
-        pipe.send(("error", RuntimeError(traceback.format_exc())))
+        import traceback
+
+        send("error", RuntimeError(traceback.format_exc()))
 
 
 @contextmanager
-def _worker(*arguments: Any) -> Iterator[Connection]:
-    context: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-    ours, theirs = context.Pipe(duplex=False)
-    process = context.Process(target=_serve, args=(theirs, *arguments), daemon=True)
-    process.start()
-    theirs.close()
+def _forked(*arguments: Any) -> Iterator[IO[bytes]]:
+    """Not through multiprocessing, which is slow to load and lets no worker of a pool have children."""
+    ours, theirs = os.pipe()
+    if not (child := os.fork()):
+        try:
+            os.close(ours)
+            _serve(os.fdopen(theirs, "wb"), *arguments)
+        finally:
+            os._exit(0)
     try:
-        yield ours
+        os.close(theirs)
+        yield os.fdopen(ours, "rb")
+    finally:
+        with suppress(ProcessLookupError, ChildProcessError):
+            os.kill(child, signal.SIGKILL)
+            os.waitpid(child, 0)
+
+
+@contextmanager
+def _spawned(*arguments: Any) -> Iterator[IO[bytes]]:
+    from subprocess import PIPE, Popen
+
+    process: Any = Popen([sys.executable, "-P", "-m", __name__], stdin=PIPE, stdout=PIPE)
+    try:
+        with process.stdin:
+            pickle.dump(arguments, process.stdin)
+        yield process.stdout
     finally:
         process.kill()
-        process.join()
-        ours.close()
+        process.wait()
+
+
+def _listen(pipe: IO[bytes], messages: "SimpleQueue[tuple[str, Any]]") -> None:
+    with pipe:
+        try:
+            while True:
+                messages.put(pickle.load(pipe))
+        except (EOFError, pickle.UnpicklingError):
+            messages.put(("error", Stopped("the computation was ended, perhaps for want of memory")))
 
 
 def within(seconds: float | None, work: Callable[..., Iterable[T]], *given: Any) -> Iterator[T]:
@@ -63,17 +96,29 @@ def within(seconds: float | None, work: Callable[..., Iterable[T]], *given: Any)
     if seconds is None:
         yield from work(*given)
         return
-    seconds = min(seconds, 1e6)
-    with _worker(seconds, work, *given) as pipe:
-        while True:
-            if not pipe.poll(seconds):
-                raise Stopped(f"no answer within {seconds:g} s")
-            try:
-                tag, item = pipe.recv()
-            except EOFError:
-                raise Stopped("the computation was ended from outside, perhaps for want of memory") from None
-            if tag == "end":
-                return
-            if tag == "error":
-                raise item
-            yield item
+    if not seconds > 0:
+        raise BadInput("a timeout must be a positive number of seconds")
+    seconds, messages = min(seconds, 1e6), SimpleQueue[tuple[str, Any]]()
+    listener = None
+    try:
+        with (_forked if FORK else _spawned)(seconds, work, *given) as pipe:
+            (listener := Thread(target=_listen, args=(pipe, messages), daemon=True)).start()
+            # The clock starts once the process has.
+            tag, item = messages.get()
+            while tag != "end":
+                if tag == "error":
+                    raise item
+                if tag == "item":
+                    yield item
+                tag, item = messages.get(timeout=seconds)
+    except Empty:
+        raise Stopped(f"no answer within {seconds:g} s") from None
+    finally:
+        if listener:
+            listener.join(1)
+
+
+if __name__ == "__main__":
+    from lambdaci.api import deadline
+
+    deadline._serve(sys.stdout.buffer, *pickle.load(sys.stdin.buffer))

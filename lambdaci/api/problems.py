@@ -2,24 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from lambdaci import files
+from lambdaci.api.matrixfiles import inline_matrices
 from lambdaci.api.reading import in_words, lay_out
 from lambdaci.api.results import Result, Verdict, certificate
 from lambdaci.api.rulefiles import inline_rules
 from lambdaci.api.writing import problem_text
-from lambdaci.errors import Rejected, located
+from lambdaci.errors import BadInput, Rejected, located, unknown_name
 from lambdaci.kernel import problem as kernel
 from lambdaci.kernel.steps import Setting
 from lambdaci.kernel.verdicts import Established, establish
-from lambdaci.measures.entries import Tables
+from lambdaci.measures.entries import Entry, Tables
 from lambdaci.measures.facts import parse_claim
 from lambdaci.search.solver import Solver, solver_for
+
+if TYPE_CHECKING:
+    from lambdaci.api.survey import Faces
 
 
 class Problem:
@@ -39,6 +43,19 @@ class Problem:
     def __str__(self) -> str:
         return problem_text(self.tables)
 
+    def __repr__(self) -> str:
+        what = "premises" if self.setting.problem.premises else "measure"
+        return f"<{what} on {len(self.variables)} variables: {self.title}>".replace(": >", ">")
+
+    def _repr_latex_(self) -> str:
+        from lambdaci.api import display, typeset
+
+        return f"$${display.problem(self, typeset.LATEX)}$$"
+
+    @property
+    def title(self) -> str:
+        return self.setting.problem.title or self.name
+
     @property
     def variables(self) -> list[str]:
         variables = self.setting.variables
@@ -48,23 +65,17 @@ class Problem:
     def claims(self) -> list[tuple[str, Verdict]]:
         """The file's `[claims]`, each with the verdict that it should get."""
         with located(self.name):
-            table = self.setting.problem.entry.get("claims", {}).only("holds", "fails", "never")
-            return [
-                (f"never {item.text()}" if key == "never" else item.text(), verdict)
-                for key, verdict in (
-                    ("holds", Verdict.PROVED),
-                    ("fails", Verdict.REFUTED),
-                    ("never", Verdict.PROVED),
-                )
-                for item in table.get(key, []).items()
-            ]
+            return [(claim, verdict) for _, _, claim, verdict in listed_claims(self.tables)]
 
     def prove(self, claim: str, timeout: float | None = None) -> Result:
         """Prove or refute one claim. After `timeout` seconds the verdict is unknown."""
         return list(self.prove_each([claim], timeout))[0]  # noqa: RUF015 (finishing stops the worker)
 
-    def prove_each(self, claims: Sequence[str], timeout: float | None = None) -> Iterator[Result]:
+    def prove_each(
+        self, claims: Sequence[str], timeout: float | None = None
+    ) -> Generator[Result, None, None]:
         """The results in order, each as soon as it is found. `timeout` is for each claim."""
+        claims = [claims] if isinstance(claims, str) else list(claims)
         with located(self.name):
             for claim in claims:
                 parse_claim(claim, self.setting.variables)
@@ -91,6 +102,11 @@ class Problem:
                 established = establish(self.setting, fact, verdict, proof)
             except Rejected as error:
                 yield Result(claim, Verdict.UNKNOWN, str(error))
+            except (RecursionError, MemoryError) as error:
+                cause = "went too deep" if isinstance(error, RecursionError) else "ran out of memory"
+                yield Result(
+                    claim, Verdict.UNKNOWN, f"the search {cause}; try simpler formulas or fewer variables"
+                )
             else:
                 yield result_of(claim, verdict, proof, established)
 
@@ -110,12 +126,61 @@ class Problem:
         also = [name for i, name in enumerate(inner.declared.names) if hidden >> i & 1]
         return Problem(self._without_claims() | {"restrict": kept + also, "marginal": kept}, self.name)
 
+    def at(self, values: Mapping[Any, Any]) -> Problem:
+        """The problem with some parameters fixed, each at a value in its range."""
+        from lambdaci.api.symbolic import formula_text
+        from lambdaci.measures.scope import read_scope
+
+        ranges = dict(self.tables.get("parameters", {}))
+        with located(self.name):
+            for key, value in values.items():
+                if (name := str(key)) not in ranges:
+                    raise BadInput(unknown_name("parameter", name, ranges))
+                alone = {"define": self.tables.get("define", {}), "parameters": {name: ranges[name]}}
+                text = formula_text(value)
+                try:
+                    read_scope(Entry(alone), self.setting.problem.declared).at(Entry({name: text}))
+                except Rejected:
+                    raise BadInput(f"{name} = {text} is not in the range {ranges[name]}") from None
+                ranges[name] = f"[{text}, {text}]"
+        return Problem(self._without_claims() | {"parameters": ranges} if ranges else self.tables, self.name)
+
+    def faces(self, timeout: float | None = None) -> Faces:
+        """Which faces have mass."""
+        from lambdaci.api.survey import faces
+
+        return faces(self, timeout)
+
+    def face_density(self, *face: int | str, signs: str = "") -> Any:
+        """The Lebesgue density on one orthant of a face, as a SymPy expression in the sizes |y|."""
+        from lambdaci.api.survey import face_density
+
+        return face_density(self, self._named(face), signs)
+
+    def require_measure(self) -> None:
+        if self.setting.problem.premises:
+            with located(self.name):
+                raise BadInput("these are premises; a measure is needed")
+
     def _named(self, keep: Sequence[int | str]) -> list[str]:
         variables = self.setting.variables
-        return [variables.names[variables.index(name)] for name in keep]
+        self.require_measure()
+        with located(self.name):
+            return [variables.names[variables.index(name)] for name in keep]
 
     def _without_claims(self) -> dict[str, Any]:
         return {key: value for key, value in self.tables.items() if key != "claims"}
+
+
+def listed_claims(tables: Tables) -> list[tuple[str, str, str, Verdict]]:
+    """For each entry of `[claims]`: its list, its text, the claim that it makes and the verdict expected."""
+    expected = {"holds": Verdict.PROVED, "fails": Verdict.REFUTED, "never": Verdict.PROVED}
+    table = Entry(tables).get("claims", {}).only(*expected)
+    return [
+        (key, item.text(), f"never {item.text()}" if key == "never" else item.text(), verdict)
+        for key, verdict in expected.items()
+        for item in table.get(key, []).items()
+    ]
 
 
 def result_of(claim: str, verdict: str, proof: Tables, established: Established) -> Result:
@@ -148,5 +213,10 @@ def load(path: str | PathLike[str]) -> Problem:
 def loads(text: str, name: str = "", folder: str | PathLike[str] = ".") -> Problem:
     """Read a problem from the text of a file. Files that it names are read from `folder` and copied in."""
     with located(name):
-        tables = inline_rules(files.parse_toml(text), Path(folder))
+        tables = inlined(files.parse_toml(text), Path(folder))
     return Problem(tables, name)
+
+
+def inlined(tables: Tables, folder: Path) -> Tables:
+    """The tables with every file that they name copied in, so that they stand alone."""
+    return inline_matrices(inline_rules(tables, folder), folder)

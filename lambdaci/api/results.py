@@ -37,6 +37,11 @@ class Result:
     def __repr__(self) -> str:
         return f"<{self.verdict}: {self.claim}>"
 
+    def _repr_html_(self) -> str:
+        from lambdaci.api.display import result_html
+
+        return result_html(self)
+
     def __str__(self) -> str:
         head = f"{self.verdict}: {self.claim}"
         if self.assumptions:

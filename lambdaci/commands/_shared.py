@@ -1,15 +1,19 @@
 """Options and exit statuses that several commands share."""
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from json import dumps
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from lambdaci import files
 from lambdaci.api.problems import Problem
 from lambdaci.api.results import Verdict
 
-CONTRADICTED, UNKNOWN = 1, 3
+if TYPE_CHECKING:
+    from lambdaci.api.pool import Pool
+
+CONTRADICTED, UNKNOWN, INTERRUPTED = 1, 3, 130
 
 
 def seconds(text: str) -> float:
@@ -24,8 +28,46 @@ def add_timeout(parser: ArgumentParser) -> None:
     )
 
 
-def add_answer_options(parser: ArgumentParser) -> None:
+def jobs(text: str) -> int:
+    if text != "all" and not (text.isascii() and text.isdigit()):
+        raise ArgumentTypeError(f"expected a number of processes or `all`, found {text!r}")
+    return 0 if text == "all" else int(text)
+
+
+def add_pool(parser: ArgumentParser) -> None:
+    where = parser.add_mutually_exclusive_group()
+    where.add_argument(
+        "-j",
+        "--jobs",
+        type=jobs,
+        nargs="?",
+        const=0,
+        metavar="N",
+        help="use N cores; alone, or `all`, every core",
+    )
+    where.add_argument("--scheduler", metavar="ADDRESS", help="use the workers of this Dask scheduler")
+
+
+def pool_of(options: Namespace) -> "Pool":
+    from lambdaci.api.pool import Pool
+
+    return Pool(1 if options.jobs is None else options.jobs, options.scheduler)
+
+
+def add_json(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON object")
+
+
+def print_json(value: object) -> None:
+    print(dumps(value, ensure_ascii=False, indent=1))
+
+
+def status_of(verdicts: Collection[Verdict]) -> int:
+    return CONTRADICTED if Verdict.REFUTED in verdicts else UNKNOWN if Verdict.UNKNOWN in verdicts else 0
+
+
+def add_answer_options(parser: ArgumentParser) -> None:
+    add_json(parser)
     parser.add_argument("--certificate", type=Path, metavar="OUT", help="write the proofs to this file")
     add_timeout(parser)
 
@@ -34,10 +76,13 @@ def answer(problem: Problem, claims: Sequence[str], options: Namespace) -> int:
     """Prove the claims and print the results, as the options of `add_answer_options` ask."""
     results = list(problem.prove_each(claims, options.timeout))
     if options.json:
-        print(dumps({"results": [result.as_json() for result in results]}, ensure_ascii=False, indent=1))
+        print_json({"results": [result.as_json() for result in results]})
     else:
         print("\n\n".join(map(str, results)))
     if options.certificate:
         files.write_json(options.certificate, problem.certificate(results))
-    verdicts = {result.verdict for result in results}
-    return CONTRADICTED if Verdict.REFUTED in verdicts else UNKNOWN if Verdict.UNKNOWN in verdicts else 0
+    return status_of({result.verdict for result in results})
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -1,0 +1,220 @@
+"""Problems and proofs as mathematics, for notebooks and reports."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from html import escape
+from typing import TYPE_CHECKING, Any
+
+from lambdaci.algebra.syntax import parse
+from lambdaci.api.reading import Formula, Line, citation
+from lambdaci.api.typeset import MATHML, Style, formula, listed, name
+from lambdaci.errors import BadInput
+from lambdaci.measures.entries import Tables
+from lambdaci.measures.variables import Variables
+
+if TYPE_CHECKING:
+    from lambdaci.api.problems import Problem
+    from lambdaci.api.results import Result
+
+MOST_ITEMS = 12
+MOST_PARTS = 40
+_STATEMENT = r"(?P<a>\w+(?:,\w+)*) ⊥ (?P<b>\w+(?:,\w+)*)(?: \| (?P<c>\w+(?:,\w+)*))?"
+_MATH = re.compile(
+    rf"\b{_STATEMENT}|\b(?P<stem>[yΛλ])_(?:\{{(?P<set>[\w,]+)\}}|(?P<one>\w+))|\b(?P<y>y\d+)\b"
+)
+_INTERVAL = re.compile(r"\s*([\[(\]])(.+),([^,]+)([\])\[])\s*")
+
+
+def _names(names: Iterable[object], style: Style) -> str:
+    return listed([name(str(x), style) for x in names], style)
+
+
+def _capped(items: list[str], style: Style) -> list[str]:
+    more = style.words(f"… {len(items) - MOST_ITEMS:,} more")
+    return items if len(items) <= MOST_ITEMS else [*items[:MOST_ITEMS], more]
+
+
+def value(given: Any, style: Style) -> str:
+    """A number, a formula, a vector, a matrix or a list of tables."""
+    if isinstance(given, dict):
+        pairs = [
+            style.row(name(key, style), style.sign("="), value(item, style)) for key, item in given.items()
+        ]
+        return listed(pairs, style)
+    if not isinstance(given, list | tuple):
+        return formula(str(given), style)
+    if given and all(isinstance(row, list | tuple | dict) for row in given):
+        rows = [
+            [value(row, style)] if isinstance(row, dict) else [value(x, style) for x in row] for row in given
+        ]
+        rows = [_capped(row, style) for row in rows[:MOST_ITEMS]] + [
+            _capped([""] * len(rows), style)[MOST_ITEMS:]
+        ]
+        return style.fenced(style.grid([row for row in rows if row], centred=True))
+    return style.fenced(listed(_capped([value(item, style) for item in given], style), style))
+
+
+def _factor(given: Any, style: Style) -> str:
+    try:
+        bracket = parse(str(given)).op == "sum"
+    except BadInput:
+        bracket = False
+    return style.fenced(value(given, style)) if bracket else value(given, style)
+
+
+def _part(part: Tables, variables: Variables, style: Style) -> tuple[str, str]:
+    """The term, and where it lives."""
+    kind, on = part["kind"], [str(x) for x in part.get("on", variables.names)]
+    own = {key: item for key, item in part.items() if key not in ("kind", "on", "weight", "scale", "power")}
+    face = [
+        style.words("on "),
+        style.fenced(listed(_capped([name(x, style) for x in on], style), style), "{}"),
+    ]
+    where = face if "on" in part or kind == "density" else []
+
+    def d(coordinate: str) -> str:
+        return style.row(style.space, style.letters("d", True), name(coordinate, style))
+
+    if kind == "density":
+        term = [_factor(own["density"], style), *(d(variables.coordinate(variables.index(x))) for x in on)]
+        where += [style.words(f", signs {own['signs']}")] if "signs" in own else []
+    elif kind == "ray":
+        term = [_factor(own.get("radial", "t^-2"), style), d("t")]
+        along = [style.words("along "), name("t", style), style.space, value(own["direction"], style)]
+        where = along + [style.words(" ")] * bool(where) + where
+    elif kind == "atom":
+        term = [style.script(name("delta", style), value(own["at"], style), False)]
+    else:
+        term = [style.words(kind.replace("husler-reiss", "Hüsler–Reiss")), style.fenced(value(own, style))]
+    weight = [_factor(part["weight"], style), style.sign("·")] if "weight" in part else []
+    for key in ("scale", "power"):
+        where += [style.words(f"{', ' * bool(where)}{key} "), value(part[key], style)] if key in part else []
+    return style.row(*weight, *term), style.row(*where)
+
+
+def _interval(text: str, style: Style) -> str:
+    found = _INTERVAL.fullmatch(text)
+    if not found:
+        return style.words(text)
+    ends = [
+        style.row(*[style.sign("−")] * (i == 0), style.letters("∞"))
+        if re.fullmatch(r"\W*(inf|infinity|oo|∞)\s*", end, re.IGNORECASE)
+        else formula(end, style)
+        for i, end in enumerate(found.group(2, 3))
+    ]
+    return style.fenced(listed(ends, style), "(["[found[1] == "["] + ")]"[found[4] == "]"])
+
+
+def claim(text: str, style: Style) -> str:
+    """A statement as mathematics; any other claim as text."""
+    tidy = re.sub(r"\s*,\s*", ",", " ".join(re.sub(r"_\|\|_|[⊥⫫⟂]", " ⊥ ", text).replace("|", " | ").split()))
+    found = re.fullmatch(rf"(never )?{_STATEMENT}", tidy)
+    if not found:
+        return style.words(text.replace("_||_", "⊥").replace("->", "→"))
+    return style.row(*[style.words("never ")] * bool(found[1]), _statement(found, style))
+
+
+def _statement(found: re.Match[str], style: Style) -> str:
+    a, b, c = (_names(found[side].split(","), style) if found[side] else "" for side in "abc")
+    return style.row(a, style.sign("⊥"), b, *([style.sign("|"), c] if c else []))
+
+
+def problem(shown: Problem, style: Style) -> str:
+    """The measure with its definitions and parameters, or the premises."""
+    tables, inner = shown.tables, shown.setting.problem
+    if inner.premises:
+        rows = [[style.words(f"Class {inner.premises.class_}, given:")]]
+        return style.grid(
+            rows + [[item] for item in _capped([claim(x, style) for x in tables["given"]], style)]
+        )
+    rows = []
+    for part in tables["measure"][:MOST_PARTS]:
+        term, where = _part(part, inner.declared, style)
+        lead = style.sign("+") if rows else style.row(name("Lambda", style), style.sign("="))
+        rows.append([lead, term, where])
+    if (more := len(tables["measure"]) - len(rows)) or not rows:
+        rows.append(
+            [style.sign("+"), style.words(f"{more:,} more parts")] if rows else [formula("Lambda = 0", style)]
+        )
+    below = [
+        style.row(formula(head, style), style.sign("="), value(body, style))
+        for head, body in tables.get("define", {}).items()
+    ]
+    below += [
+        style.row(formula(head, style), style.words(" is any function as declared"))
+        for head in tables.get("functions", {})
+    ]
+    ranges = [
+        style.row(name(x, style), style.sign("∈"), _interval(r, style))
+        for x, r in tables.get("parameters", {}).items()
+    ]
+    ranges += [formula(text, style) for text in tables.get("constraints", [])]
+    spaced = [style.row(style.space, item) for item in ranges]
+    below += [listed(spaced[i : i + 4], style) for i in range(0, len(spaced), 4)]
+    for key, words in (("restrict", "restricted to "), ("marginal", "the marginal on ")):
+        below += (
+            [style.row(style.words(words), style.fenced(_names(tables[key], style), "{}"))]
+            if key in tables
+            else []
+        )
+    below += [style.words(f"assuming {', '.join(tables['assume'])}")] if tables.get("assume") else []
+    return style.grid([[style.grid(rows)], *([item] for item in below)]) if below else style.grid(rows)
+
+
+def prose(parts: Sequence[str], style: Style, text: Callable[[str], str], math: Callable[[str], str]) -> str:
+    """A line of a proof. Formulas, statements and coordinates go through `math`, the rest through `text`."""
+    shown = []
+    for part in parts:
+        if isinstance(part, Formula):
+            shown.append(math(formula(part, style)))
+            continue
+        position = 0
+        for found in _MATH.finditer(part):
+            if found["stem"]:
+                index = _names((found["set"] or found["one"]).split(","), style)
+                set_out = style.script(name(found["stem"], style), index, False)
+            else:
+                set_out = name(found["y"], style) if found["y"] else _statement(found, style)
+            shown += [text(part[position : found.start()]), math(set_out)]
+            position = found.end()
+        shown.append(text(part[position:]))
+    return "".join(shown)
+
+
+def math_html(body: str, block: bool = False) -> str:
+    return f'<math display="block">{body}</math>' if block else f'<math displaystyle="true">{body}</math>'
+
+
+def _line_html(line: Line) -> str:
+    def shown(parts: Sequence[str]) -> str:
+        return prose(parts, MATHML, escape, math_html)
+
+    indent = f"margin:.35em 0 0 {2 + 1.5 * line.depth:g}em"
+    if not line.number:
+        return f'<div class="case" style="{indent};text-indent:-1.6em"><em>{shown([line.text])}</em></div>'
+    number = f'<span style="float:left;margin-left:-2em;width:1.7em;text-align:right">{line.number}.</span>'
+    source = f'<small style="opacity:.7">[{escape(citation(line))}]</small>'
+    notes = "".join(
+        f'<div class="note" style="margin:.25em 0 0 1em">{shown(note)}</div>' for note in line.notes
+    )
+    return f'<div class="step" style="{indent}">{number}{shown([line.text])} {source}{notes}</div>'
+
+
+def result_html(result: Result, remark: str = "", unfolded: bool = True) -> str:
+    """A verdict that unfolds to its proof. It needs no style sheet and no script."""
+    colour = {"proved": "#1a7f37", "refuted": "#c4432b", "unknown": "#9a6700"}[result.verdict]
+    remarks = [f"assuming {', '.join(result.assumptions)}"] * bool(result.assumptions) + [remark] * bool(
+        remark
+    )
+    head = f'<b style="color:{colour}">{result.verdict}</b> {math_html(claim(result.claim, MATHML))}'
+    head += "".join(f" <small>({escape(text)})</small>" for text in remarks)
+    body = "".join(map(_line_html, result.lines)) or f"<p>{escape(result.reason)}</p>"
+    if result.counter:
+        from lambdaci.api.writing import problem_text
+
+        body += f"<p>The counter-measure:</p><pre>{escape(problem_text(result.counter))}</pre>"
+    # MathJax would take a user's dollar signs for mathematics.
+    classes = "result tex2jax_ignore mathjax_ignore"
+    return f'<details class="{classes}"{" open" * unfolded}><summary>{head}</summary>{body}</details>'

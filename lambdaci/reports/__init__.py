@@ -1,0 +1,1 @@
+"""Results for other programs and for readers: JUnit XML, web pages, LaTeX and pictures."""
