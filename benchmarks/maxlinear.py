@@ -16,8 +16,6 @@ import networkx as nx
 import numpy as np
 
 import lambdaci
-from lambdaci.api.estimation import estimate as estimate_from
-from lambdaci.api.maxlinear import RecursiveModel
 
 WEIGHTS = {
     "17 digits": lambda rng: rng.uniform(0.1, 2),
@@ -139,7 +137,7 @@ def query(rng, folder):
 
 
 def estimate(rng, folder):
-    model = RecursiveModel(model_file(folder / "model.toml", random_dag(rng, 30, 2, WEIGHTS["2 decimals"])))
+    model = lambdaci.RecursiveModel(model_file(folder / "model.toml", random_dag(rng, 30, 2, WEIGHTS["2 decimals"])))
     print(f"\n{'100,000 × 30':34}{'command':>9}{'NumPy':>9}{'ratio':>7}{'Python':>9}{'NumPy':>9}{'ratio':>7}")
     for noise, digits in ((0.5, 17), (0, 17), (0.5, 6), (0, 6)):
         path, data = folder / "data.csv", model.simulate(100_000, seed=rng.randrange(2**32), noise=noise)
@@ -149,9 +147,9 @@ def estimate(rng, folder):
             x = np.loadtxt(path, delimiter=",", skiprows=1)
             return np.array([(x / x[:, [i]]).min(axis=0) for i in range(30)])
 
-        assert np.allclose(np.array(estimate_from(path).ratios), plain(), atol=0)
+        assert np.allclose(np.array(lambdaci.estimate(path).ratios), plain(), atol=0)
         a, b = command("-m", "lambdaci", "estimate", path), command("-c", PLAIN, path)
-        c, d = seconds(lambda path=path: estimate_from(path)), seconds(plain)
+        c, d = seconds(lambda path=path: lambdaci.estimate(path)), seconds(plain)
         kind = f"{digits} digits, {'noise' if noise else 'no noise'}"
         print(f"{kind:34}{a:9.2f}{b:9.2f}{a / b:7.1f}{c:9.2f}{d:9.2f}{c / d:7.1f}", flush=True)
 

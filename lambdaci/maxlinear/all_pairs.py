@@ -4,12 +4,11 @@ A rational is held as (top/bottom)·2^twos·5^fives, so that products of decimal
 """
 
 import gc
-from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
 from itertools import pairwise, repeat
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,9 +19,21 @@ Array = NDArray[Any]
 Factored = tuple[Array, Array, Array, Array]
 
 
-def all_rows(paths: Paths, labels: Sequence[Any]) -> list[dict[Any, Fraction]]:
-    """What `paths.starting_at` gives for each source, with labels. Every arc must point forward."""
-    size = len(labels)
+class AllPairs(NamedTuple):
+    """The entries that are not zero, by source: those of source u are from `starts[u]` to `starts[u + 1]`."""
+
+    starts: list[int]
+    columns: Array
+    values: list[Fraction]
+
+    def row(self, u: int) -> Iterator[tuple[int, Fraction]]:
+        i, j = self.starts[u : u + 2]
+        return zip(self.columns[i:j].tolist(), self.values[i:j], strict=True)
+
+
+def all_pairs(paths: Paths, columns: Sequence[int]) -> AllPairs:
+    """What `paths.starting_at` gives for each source, with each node's column. Arcs must point forward."""
+    size = len(columns)
     tails = np.repeat(np.arange(size), list(map(len, paths.heads)))
     heads = np.array([v for row in paths.heads for v in row], dtype=np.intp)
     lengths = np.array([x for row in paths.lengths for x in row], dtype=float)
@@ -34,14 +45,14 @@ def all_rows(paths: Paths, labels: Sequence[Any]) -> list[dict[Any, Fraction]]:
         pairs = zip(tails[used].tolist(), heads[used].tolist(), strict=True)
         distinct: dict[tuple[int, int], int] = {}
         slot = np.zeros(len(tails), dtype=np.intp)
-        slot[used] = [distinct.setdefault(paths.weight(*e).as_integer_ratio(), len(distinct)) for e in pairs]
+        slot[used] = [distinct.setdefault(paths.ratio(*e), len(distinct)) for e in pairs]
         cells, values = _multiply(size, tails, heads, levels, _factored(distinct), slot)
-        target, source = np.divmod(cells, size)
+        target, source = np.divmod(cells.astype(np.int32), size)
         order = np.argsort(source.astype(np.uint16), kind="stable")
         fractions = _fractions(*(part[order] for part in values))
-        names = np.fromiter(labels, dtype=object, count=size)[target[order]].tolist()
-        bounds = pairwise([0, *np.cumsum(np.bincount(source)).tolist()])
-        return [dict(zip(names[i:j], fractions[i:j], strict=True)) for i, j in bounds]
+        return AllPairs(
+            [0, *np.cumsum(np.bincount(source)).tolist()], np.array(columns)[target[order]], fractions
+        )
 
 
 @contextmanager
@@ -151,15 +162,24 @@ def _settle(candidates: list[Array], keeper: Array) -> None:
 
 def _fractions(top: Array, bottom: Array, twos: Array, fives: Array) -> list[Fraction]:
     """They are in lowest terms already; Fraction(n, d) would check that, at several times the cost."""
-    fractions = list(map(object.__new__, repeat(Fraction, len(top))))
-    for name, core, sign in (("_numerator", top, 1), ("_denominator", bottom, -1)):
+    sides = []
+    for core, sign in ((top, 1), (bottom, -1)):
         a, b = np.maximum(sign * twos, 0), np.maximum(sign * fives, 0)
         span = int(a.max()) + 1
         kinds, kind = _distinct(b * span + a)
         powers = {k: 5**k for k in np.unique(kinds // span).tolist()}
-        scale = _whole([powers[k // span] << k % span for k in kinds.tolist()])[kind]
-        whole = scale if (core == 1).all() else _times(core, scale)
-        deque(map(setattr, fractions, repeat(name), whole.tolist()), 0)
+        scale = _whole([powers[k // span] << k % span for k in kinds.tolist()])
+        if core.dtype != object and core.max() == 1:
+            sides.append(scale.astype(object)[kind].tolist())
+        else:
+            # A product with 1 would still copy a long number.
+            whole, some = core.astype(object, copy=False), np.flatnonzero(a + b)
+            whole[some] *= scale[kind[some]]
+            sides.append(whole.tolist())
+    fractions: list[Any] = list(map(object.__new__, repeat(Fraction, len(top))))
+    for fraction, n, d in zip(fractions, *sides, strict=True):
+        fraction._numerator = n
+        fraction._denominator = d
     return fractions
 
 

@@ -1,6 +1,7 @@
 """Heaviest paths with rational weights. Logarithms order the paths, and integers settle every close call."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from decimal import Decimal
 from fractions import Fraction
 from math import inf, log
 
@@ -29,6 +30,11 @@ class Paths:
         if given not in self._exact:
             self._exact[given] = decimal_of(given)
         return self._exact[given]
+
+    def ratio(self, u: int, v: int) -> tuple[int, int]:
+        """The same as two integers, which are quicker to get."""
+        given = self._arcs[u][v]
+        return (Decimal(repr(given)) if isinstance(given, float) else given).as_integer_ratio()
 
     def starting_at(self, source: int) -> dict[int, Fraction]:
         """The weight of the heaviest path to each node in reach. There must be no `heavy_cycle`."""

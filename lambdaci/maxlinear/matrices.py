@@ -34,15 +34,17 @@ class Matrix:
         try:
             return self._lists[u][self._index[v]]
         except KeyError:
-            self._lists[u] = self._listed(self._row(u))
+            self._lists[u] = self._listed(u)
         return self._lists[u][self._index[v]]
 
-    def _listed(self, row: Row) -> list[Weight]:
-        index = self._index
-        entries: list[Weight] = [ZERO] * len(index)
-        for v, weight in row.items():
-            entries[index[v]] = weight
+    def _listed(self, u: Label) -> list[Weight]:
+        entries: list[Weight] = [ZERO] * len(self.columns)
+        for j, weight in self._placed(u):
+            entries[j] = weight
         return entries
+
+    def _placed(self, u: Label) -> Iterator[tuple[int, Weight]]:
+        return ((self._index[v], weight) for v, weight in self._row(u).items())
 
     def _row(self, u: Label) -> Row:
         if u not in self._known:
@@ -53,7 +55,11 @@ class Matrix:
         self._known[u] = {v: decimal_of(w) if isinstance(w, float) else w for v, w in self._given[u].items()}
 
     def _all_rows(self) -> Iterator[tuple[Label, Row]]:
+        self._expect_all()
         return ((u, self._row(u)) for u in self.rows)
+
+    def _expect_all(self) -> None:
+        """Every row is about to be read."""
 
     def row(self, u: Label) -> Row:
         """The entries that are not zero."""
@@ -64,7 +70,8 @@ class Matrix:
         return (((u, v), weight) for u, row in self._all_rows() for v, weight in row.items())
 
     def tolist(self) -> list[list[Weight]]:
-        return [self._listed(row) for _, row in self._all_rows()]
+        self._expect_all()
+        return list(map(self._listed, self.rows))
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
         import numpy as np

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from itertools import pairwise
 from math import prod
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from lambdaci.algebra.tropical import parents_first, path_sums
 from lambdaci.errors import BadInput, located, quoted
@@ -14,6 +14,9 @@ from lambdaci.maxlinear import showing
 from lambdaci.maxlinear.heaviest import Paths
 from lambdaci.maxlinear.matrices import Label, Matrix, Row
 from lambdaci.maxlinear.weights import ONE, ZERO, Weight, compare, heaviest, is_symbolic
+
+if TYPE_CHECKING:
+    from lambdaci.maxlinear.all_pairs import AllPairs
 
 AT_ONCE = range(80, 3001)
 """The sizes at which it pays to compute all rows together, once a few have been asked for."""
@@ -28,6 +31,7 @@ class Star(Matrix):
             given = {u: weights._row(u) for u in nodes}
         super().__init__(nodes, nodes, {})
         self.weights = weights
+        self._whole: AllPairs | None = None
         for u in nodes:
             if u in given[u] and compare(weights._row(u)[u], ONE) not in (-1, 0):
                 raise BadInput(self._too_heavy([u, u]))
@@ -81,31 +85,32 @@ class Star(Matrix):
                 parents[v][u] = weight
         return parents
 
-    def _all_rows(self) -> Iterator[tuple[Label, Row]]:
-        self._compute_all()
-        return super()._all_rows()
+    def _expect_all(self) -> None:
+        if self.acyclic and not self._symbolic and len(self._order) in AT_ONCE and self._whole is None:
+            from lambdaci.maxlinear.all_pairs import all_pairs
 
-    def _compute_all(self) -> None:
-        """Where that is quicker than row by row."""
-        size = len(self._order)
-        if self.acyclic and not self._symbolic and size in AT_ONCE and len(self._known) < size:
-            from lambdaci.maxlinear.all_pairs import all_rows
+            self._whole = all_pairs(self._paths, [self._index[v] for v in self._order])
 
-            self._known.update(
-                zip(self._order, cast(list[Row], all_rows(self._paths, self._order)), strict=True)
-            )
+    def _all_pairs(self) -> AllPairs | None:
+        """Whoever has read a few rows is likely to read them all."""
+        if len(self._known) > len(self._order) ** 2 // 1_500_000:
+            self._expect_all()
+        return self._whole
+
+    def _placed(self, u: Label) -> Iterator[tuple[int, Weight]]:
+        return whole.row(self._rank[u]) if (whole := self._all_pairs()) else super()._placed(u)
 
     def _compute(self, u: Label) -> None:
         start, size = self._rank[u], len(self._order)
-        if len(self._known) > size**2 // 1_500_000:
-            self._compute_all()
-        if u not in self._known:
-            found: Mapping[int, Weight]
-            if self._symbolic:
-                found = path_sums(self._exact_arcs, range(size), start, cast(Weight, ONE), heaviest)
-            else:
-                found = self._paths.starting_at(start)
-            self._known[u] = dict(zip(map(self._order.__getitem__, found), found.values(), strict=True))
+        if self._all_pairs():
+            self._known[u] = {self.columns[j]: weight for j, weight in self._placed(u)}
+            return
+        found: Mapping[int, Weight]
+        if self._symbolic:
+            found = path_sums(self._exact_arcs, range(size), start, cast(Weight, ONE), heaviest)
+        else:
+            found = self._paths.starting_at(start)
+        self._known[u] = {self._order[v]: weight for v, weight in found.items()}
 
     def at(self, values: Mapping[str, Any]) -> Star:
         return Star(self.weights.at(values))

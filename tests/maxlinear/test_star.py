@@ -64,13 +64,14 @@ def test_all_rows_at_once_agree_with_exact_recursion(seed):
     rng = random.Random(seed)
     graph = random_graph(rng, 80, [0.04, 0.15][seed // 4], POOLS[seed % 4])
     rows, weights = kleene_star(graph).tolist(), {e: weight_of(graph, e) for e in graph.edges}
-    order = list(nx.topological_sort(graph))
+    order, singly = list(nx.topological_sort(graph)), kleene_star(graph)
     for u in graph:
         best = {u: Fraction(1)}
         for v in order:
             if ways := [best[p] * weights[p, v] for p in graph.predecessors(v) if p in best]:
                 best[v] = max(ways)
         assert [w.as_integer_ratio() for w in rows[u]] == [best.get(v, 0).as_integer_ratio() for v in graph]
+        assert singly.row(u) == best and [singly[u, v] for v in graph] == rows[u]
 
 
 def test_a_large_graph_without_edges():
