@@ -72,6 +72,22 @@ def queries(family, n, count):
     return found
 
 
+def hard_queries(family, n, count):
+    """Goals that no premise gives alone, that no DAG among the premises separates, and that no ray refutes."""
+    rng, found = random.Random(n), []
+    while len(found) < count:
+        given = family(rng, n)
+        prover = Prover(premises(map(text, given), variables=n).setting)
+        for _ in range(300):
+            goal = a, b, c = random_statement(rng, n, (0, 0, 1, rng.choice([1, 3])))
+            if not (
+                prover.directly(goal) or prover.support.face((a, b), c) or prover.dag.graph.separates(*goal)
+            ):
+                found.append((given, goal))
+                break
+    return found
+
+
 def ours(n, given, goal, class_="explosive"):
     return premises(map(text, given), class_, variables=n).prove(text(goal)).verdict
 
@@ -170,9 +186,9 @@ def timed(work, *given):
     return work(*given), time.process_time() - start
 
 
-def compare(name, peer, n, family, count):
+def compare(name, peer, n, family, count, draw=queries):
     theirs, mine, verdicts, disagreements = [], [], [], 0
-    for given, goal in queries(family, n, count):
+    for given, goal in draw(family, n, count):
         verdict, seconds = timed(ours, n, given, goal)
         follows, peer_seconds = timed(peer, n, given, goal)
         disagreements += follows and verdict == "refuted"
@@ -181,7 +197,8 @@ def compare(name, peer, n, family, count):
         theirs.append(peer_seconds)
     tally = ", ".join(f"{verdicts.count(v)} {v}" for v in ("proved", "refuted", "unknown"))
     print(
-        f"{name}, {n} variables, {family.__name__}: peer {mean(theirs):.3f} s, ours {1000 * mean(mine):.2f} ms "
+        f"{name}, {n} variables, {family.__name__}, {draw.__name__}: "
+        f"peer {mean(theirs):.3f} s, ours {1000 * mean(mine):.2f} ms "
         f"(slowest {1000 * max(mine):.1f}), {mean(theirs) / mean(mine):.0f} times; {tally}; "
         f"{disagreements} that the peer derives and a counter-measure refutes",
         flush=True,
@@ -208,7 +225,8 @@ def graphs(n=200, count=100):
             verdicts, seconds = zip(*(timed(problem.prove, goal) for goal in goals), strict=True)
             unknown = sum(result.verdict == "unknown" for result in verdicts)
             print(
-                f"{n} nodes, {name}, {class_}: loading {1000 * loading:.0f} ms, a claim {1000 * mean(seconds):.1f} ms "
+                f"{n} nodes, {name}, {class_}: loading {1000 * loading:.0f} ms, "
+                f"a claim {1000 * mean(seconds):.1f} ms "
                 f"(slowest {1000 * max(seconds):.0f}), {unknown} of {count} unknown"
             )
 
@@ -238,6 +256,7 @@ def main(wanted):
         for n in (18, 20):
             for family in (scattered, beyond_a_graph):
                 compare("Numba", peer, n, family, 6)
+                compare("Numba", peer, n, family, 10, hard_queries)
     if "graphs" in wanted:
         graphs()
     if "command" in wanted:

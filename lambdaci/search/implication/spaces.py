@@ -63,7 +63,5 @@ def spaces(kind: str, level: int) -> Iterator[Space]:
         yield from (_pattern(kind, text) for text in PATTERNS[kind])
         yield from (_linear(kind, *shape) for shape in ((2, 2), (2, 3), (3, 2)))
     else:
+        yield _linear(kind, 2, 4)
         yield _every(kind, (1,) * 4, 4)
-        uneven = ((1, 1, 2), (1, 1, 1, 2), (1,) * 5, (1,) * 6)
-        # Finite tables have more joins, so the larger ones take too long.
-        yield from (_every(kind, masses, 2) for masses in uneven[: 2 if kind == FINITE else None])
