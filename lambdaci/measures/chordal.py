@@ -24,8 +24,8 @@ def union_of_cliques(nodes: int, cliques: Iterable[int]) -> Graph:
     return undirected(nodes, (pair for clique in cliques for pair in combinations(members(clique), 2)))
 
 
-def junction_tree(graph: Graph) -> list[Clique] | None:
-    """By maximum cardinality search; None if the graph is not decomposable."""
+def junction_tree(graph: Graph, first: int = 0) -> list[Clique] | None:
+    """By maximum cardinality search; None if the graph is not decomposable. Ties go to `first`."""
     near, count = graph.parents, dict.fromkeys(members(graph.nodes), 0)
     waiting, seen = [graph.nodes], 0
     latest: dict[int, int] = {}
@@ -34,7 +34,7 @@ def junction_tree(graph: Graph) -> list[Clique] | None:
     while count:
         while not waiting[-1]:
             waiting.pop()
-        v = next(members(waiting[-1]))
+        v = next(members(waiting[-1] & first or waiting[-1]))
         waiting[count.pop(v)] ^= 1 << v
         earlier, parent = near[v] & seen, home[latest[v]] if v in latest else None
         if parent is not None and earlier & ~cliques[parent].nodes:

@@ -10,11 +10,14 @@ from lambdaci.measures.graphs import Graph
 from lambdaci.measures.variables import Variables
 
 NAMED_CLAIMS = ("B", "E0", "E1", "L1", "L2", "L3", "L4", "L5", "nonnegative", "levy")
+GRAPH_CLAIMS = ("markov", "local", "pairwise", "minimal")
 
 _SIGN = re.compile(r"_\|\|_|⊥|⫫|⟂")
 _DENIAL = re.compile(r"(never|not)\s+(?!\s|_\|\|_|[,⊥⫫⟂])")
 _CALL = re.compile(r"([\w-]+)\s*(?:\(([^()]*)\))?")
-_EQUATION = re.compile(r"(\w+)\s*\((.*?)\)\s*=(?!=)(.+)", re.DOTALL)
+_QUANTITY = re.compile(r"(\w+)\s*\(")
+_EQUALS = re.compile(r"\)\s*=(?!=)(.+)", re.DOTALL)
+_CONDITIONAL = re.compile(r"(.+)\s(iff?)\s(?=.*(?:(?<!-)>|<(?!-)|[=≤≥≠]|true|false))(.+)", re.DOTALL)
 _ARROW = re.compile(r"(->|→|<-|←|--|-|–|−)")
 
 
@@ -42,10 +45,11 @@ class Equation(NamedTuple):
 
 
 class Equivalence(NamedTuple):
-    """`claim iff condition`, where the condition is on the parameters."""
+    """`claim iff condition`, where the condition is on the parameters; or `claim if condition`."""
 
     claim: Fact
     condition: str
+    necessary: bool = True
 
 
 def independent(a: int, b: int, c: int = 0) -> Fact:
@@ -76,33 +80,67 @@ def _check_claim(fact: Fact) -> None:
     elif fact.kind == "charged":
         if len(fact.sets) != 1 or not fact.sets[0]:
             raise BadInput("name one face, as in charged(1,2)")
-    elif fact.kind != "independent" and fact.detail is None and (fact.sets or fact.kind not in NAMED_CLAIMS):
-        raise BadInput(unknown_name("claim", fact.kind, (*NAMED_CLAIMS, "markov(…)", "charged(…)")))
+    elif fact.kind not in ("independent", "factorises") and fact.detail is None:
+        if fact.sets or fact.kind not in NAMED_CLAIMS:
+            calls = (f"{kind}(…)" for kind in (*GRAPH_CLAIMS, "charged", "factorises"))
+            raise BadInput(unknown_name("claim", fact.kind, (*NAMED_CLAIMS, *calls)))
+
+
+def closing(text: str, start: int) -> int:
+    """The position of the bracket that closes the one at `start`, or −1."""
+    depth = 0
+    for position in range(start, len(text)):
+        depth += (text[position] == "(") - (text[position] == ")")
+        if not depth:
+            return position
+    return -1
+
+
+def _parse_equation(text: str) -> Equation | None:
+    if (head := _QUANTITY.match(text)) and (end := closing(text, head.end() - 1)) > 0:
+        if tail := _EQUALS.fullmatch(text, end):
+            return Equation(head[1], text[head.end() : end].strip(), tail[1].strip())
+    return None
 
 
 def _parse_positive(text: str, variables: Variables) -> Fact:
-    claim, iff, condition = text.rpartition(" iff ")
-    if iff and re.search("[<>=≤≥≠]|true|false", condition):
-        if " iff " in claim:
-            raise BadInput("a claim has at most one `iff`")
-        claim = claim.strip()
+    if "if" in text and (conditional := _CONDITIONAL.match(text)):
+        claim, word, condition = (part.strip() for part in conditional.groups())
+        if re.search(r"\siff?\s", claim):
+            raise BadInput("a claim has at most one `iff` or `if`")
         inner = parse_fact(claim[1:-1] if claim[:1] + claim[-1:] == "()" else claim, variables)
-        return Fact("iff", detail=Equivalence(inner, condition.strip()))
+        return Fact("iff", detail=Equivalence(inner, condition, word == "iff"))
     if _SIGN.search(text):
         return _parse_statement(text, variables)
-    if equation := _EQUATION.fullmatch(text):
-        return Fact("equation", detail=Equation(*(part.strip() for part in equation.groups())))
+    if equation := _parse_equation(text):
+        return Fact("equation", detail=equation)
     call = _CALL.fullmatch(text)
     if not call:
         raise BadInput("expected a statement such as `1 _||_ 3 | 2`, or a claim such as `E1`")
     kind, inside = call.groups()
-    if kind in ("independent", "iff", "equation") or (kind == "markov" and inside is None):
+    if kind in ("independent", "iff", "equation") or (
+        kind in (*GRAPH_CLAIMS, "factorises") and inside is None
+    ):
         raise BadInput(f"`{kind}` alone is not a claim")
     if inside is None:
         return Fact(kind)
-    if kind == "markov":
-        return Fact(kind, detail=parse_graph(inside, variables))
-    return Fact(kind, tuple(variables.parse(part) for part in inside.split(";")))
+    if kind in GRAPH_CLAIMS:
+        graph = parse_graph(inside, variables)
+        if graph.directed and kind != "markov":
+            raise BadInput(f"`{kind}` takes an undirected graph, as in {kind}(1-2, 2-3)")
+        return Fact(kind, detail=graph)
+    sets = tuple(variables.parse(part) for part in inside.split(";"))
+    if kind == "factorises":
+        if len(sets) not in (2, 3):
+            raise BadInput("expected factorises(A; B) or factorises(A; B; C)")
+        sets = _disjoint(variables, *sets)
+    return Fact(kind, sets)
+
+
+def _disjoint(variables: Variables, a: int, b: int, c: int = 0) -> tuple[int, int, int]:
+    if shared := a & b | a & c | b & c:
+        raise BadInput(f"the sets must be disjoint, but {variables.show(shared)} is in two of them")
+    return a, b, c
 
 
 def _parse_statement(text: str, variables: Variables) -> Fact:
@@ -110,10 +148,7 @@ def _parse_statement(text: str, variables: Variables) -> Fact:
     middle, *given = right[0].split("|")
     if len(right) > 1 or len(given) > 1 or not left.strip() or not middle.strip():
         raise BadInput("expected `A _||_ B` or `A _||_ B | C`")
-    a, b, c = variables.parse(left), variables.parse(middle), variables.parse("".join(given))
-    if shared := a & b | a & c | b & c:
-        raise BadInput(f"the sets must be disjoint, but {variables.show(shared)} is in two of them")
-    return independent(a, b, c)
+    return independent(*_disjoint(variables, *map(variables.parse, (left, middle, "".join(given)))))
 
 
 def parse_graph(text: str, variables: Variables) -> Graph:
@@ -143,12 +178,13 @@ def show_fact(fact: Fact, variables: Variables) -> str:
         text = f"{sets[0]} _||_ {sets[1]}" + (f" | {sets[2]}" if fact.sets[2] else "")
     elif isinstance(detail, Graph):
         arrow, names = "->" if detail.directed else "-", variables.names
-        text = f"markov({', '.join(names[u] + arrow + names[v] for u, v in sorted(detail.edges))})"
+        text = f"{fact.kind}({', '.join(names[u] + arrow + names[v] for u, v in sorted(detail.edges))})"
     elif isinstance(detail, Equation):
         text = f"{detail.quantity}({detail.arguments}) = {detail.formula}"
     elif isinstance(detail, Equivalence):
         claim = show_fact(detail.claim, variables)
-        text = f"{claim if detail.claim.holds else f'({claim})'} iff {detail.condition}"
+        word = "iff" if detail.necessary else "if"
+        text = f"{claim if detail.claim.holds else f'({claim})'} {word} {detail.condition}"
     else:
         text = f"{fact.kind}({'; '.join(sets)})" if sets else fact.kind
     return text if fact.holds else f"not {text}"

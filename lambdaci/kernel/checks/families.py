@@ -1,15 +1,15 @@
 """Lemmas about logistic-type families, forests and glued measures. `docs/families.md` has the proofs."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 from typing import TypeVar
 
 from lambdaci.algebra.expr import POS
 from lambdaci.errors import Rejected, located, require
+from lambdaci.kernel.checks import equations
 from lambdaci.kernel.checks.logic import graph_of
 from lambdaci.kernel.steps import Note, Setting
 from lambdaci.measures.entries import Entry
-from lambdaci.measures.facts import Fact
+from lambdaci.measures.facts import Equation, Fact
 from lambdaci.measures.kinds._family import PowerOfSum
 from lambdaci.measures.kinds._graphical import Graphical
 from lambdaci.measures.kinds.forest import Forest
@@ -57,7 +57,7 @@ def open_path(setting: Setting, fact: Fact, premises: Sequence[Fact], witness: E
     require(a & ends and b & ends, "the path must join A and B")
     path, given = forest.path(start, end), set(members(c))
     require(path and given.isdisjoint(path), "no path joins the two and avoids C")
-    edges = [forest.near[u][v] for u, v in pairwise(path)]
+    edges = forest.edges_between(start, end)
     require(all(region.sign(edge.p) > 0 for edge in edges), "an edge of the path has p = 0")
     require(all(edge.link.homogeneous for edge in edges[1:]), "an edge of the path is not homogeneous")
     require(forest.explodes(), "the margin is not shown to have infinite mass")
@@ -68,3 +68,10 @@ def open_path(setting: Setting, fact: Fact, premises: Sequence[Fact], witness: E
                 require(region.sign(1 - edge.p) > 0, "an edge into C has a density that may vanish")
     names = [variables.names[v] for v in path]
     return [[f"the path {'-'.join(names if len(names) <= 20 else [*names[:9], '…', *names[-9:]])} is open"]]
+
+
+def residual(setting: Setting, fact: Fact, premises: Sequence[Fact], witness: Entry) -> Note:
+    require(
+        isinstance(fact.detail, Equation) and fact.detail.quantity == "eta", "the identity is not about η"
+    )
+    return (equations.equal if fact.holds else equations.different)(setting, fact, premises, witness)

@@ -6,6 +6,7 @@ the density κ(y, ·)/m(y). Beyond a zero everything is zero. So its faces are t
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import pairwise
 
 from lambdaci.algebra.expr import NONNEG, ONE, POS, ZERO_SIGN, Expr, mul, substitute
 from lambdaci.algebra.formula import Condition
@@ -96,6 +97,9 @@ class Forest(Graphical):
         while nodes and nodes[-1] != end:
             nodes.append(came[nodes[-1]])
         return nodes
+
+    def edges_between(self, start: int, end: int) -> list[Edge]:
+        return [self.near[u][v] for u, v in pairwise(self.path(start, end))]
 
     def _largest_faces(self, meeting: Sequence[int], missing: int, sure: bool) -> Iterator[dict[int, int]]:
         """The largest faces with mass among those asked for: for all values of p if `sure`, else for some."""

@@ -100,9 +100,10 @@ class Glued(Graphical):
 
     def _needed(self, keep: int) -> list[tuple[Clique, int]]:
         """The cliques that do not integrate to 1, each with the variables that are kept or shared."""
-        needs = [clique.nodes & keep for clique in self.cliques]
+        cliques = junction_tree(self._graph, keep) or []
+        needs = [clique.nodes & keep for clique in cliques]
         found = []
-        for i, clique in reversed(list(enumerate(self.cliques))):
+        for i, clique in reversed(list(enumerate(cliques))):
             if needs[i] & ~clique.separator:
                 found.append((clique, needs[i] | clique.separator))
                 if clique.parent is not None:

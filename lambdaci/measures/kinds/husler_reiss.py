@@ -38,6 +38,7 @@ class HuslerReiss(Family):
         """Matrices that must be positive definite; each has a row for all of its positions but the first."""
         self._build: Callable[[], Variogram] = getattr(self, f"_read_{self.form}")()
         self._marginals: dict[int, Variogram] = {}
+        self._supports: dict[int, dict[tuple[int, int], Expr]] = {}
         self._radius = None
         if "rounding" in table:
             self._radius = source.number(table["rounding"], NONNEG, "this is negative")
@@ -143,8 +144,10 @@ class HuslerReiss(Family):
 
     def support(self, subset: int) -> dict[tuple[int, int], Expr]:
         """`Variogram.support` for a marginal, by variable."""
-        nodes = list(members(subset & self.on))
-        return {(nodes[i], nodes[j]): x for (i, j), x in self.marginal(subset).support.items()}
+        if (subset := subset & self.on) not in self._supports:
+            nodes, support = list(members(subset)), self.marginal(subset).support
+            self._supports[subset] = {(nodes[i], nodes[j]): x for (i, j), x in support.items()}
+        return self._supports[subset]
 
     def density(self, nodes: Sequence[int], sizes: Sequence[Expr]) -> Expr:
         return self.variogram.marginal([self.position[v] for v in nodes]).density(sizes)

@@ -12,7 +12,7 @@ from lambdaci.kernel.steps import Step
 from lambdaci.measures.facts import Fact
 from lambdaci.measures.kinds.forest import Forest
 from lambdaci.measures.variables import members
-from lambdaci.search.families import glued
+from lambdaci.search.families import glued, log_gaussian
 from lambdaci.search.families._shared import MOST_TRIES, by_missing_edge, decisive
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ def _ends(forest: Forest, fact: Fact) -> Iterator[tuple[int, int]]:
 
 
 def settle(prover: Prover, fact: Fact) -> Step | None:
-    if step := glued.settle(prover, fact):
+    if step := glued.settle(prover, fact) or log_gaussian.settle(prover, fact):
         return step
     measure, names = prover.setting.measure, prover.setting.variables.names
     if fact.kind == "independent" and isinstance(forest := measure.alone(sum(fact.sets)), Forest):
