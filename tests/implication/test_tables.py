@@ -98,6 +98,13 @@ def test_markov_properties_and_axioms_agree_with_enumeration(repeated):
     assert len(answers) == 4
 
 
+def test_without_contraction_a_zero_variable_cannot_be_dropped_from_a_dag():
+    """Example 3.6 has 1 ⊥ 2 and 1 ⊥ 3 | 2,4. Without node 4 the graph would also ask for 1 ⊥ 3."""
+    example = Table([{2: 1}, {0: 1, 1: 1, 2: 1}], [1, 1], repeated=False)
+    assert evaluate(example, parse_fact("markov(1->4, 2->4, 4->3, 2->3)", FOUR), FOUR)[0]
+    assert not evaluate(example, parse_fact("markov(2->3)", FOUR), FOUR)[0]
+
+
 def test_the_stretches_of_a_path_have_its_separations_and_no_more():
     path, graph = stretches([2, 0, 3, 1]), Graph(15, frozenset({(0, 2), (0, 3), (1, 3)}), False)
     assert all(path.independent(*sets) == graph.separates(*sets) for sets in STATEMENTS)

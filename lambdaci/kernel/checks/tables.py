@@ -1,6 +1,6 @@
 """Claims about a measure that is a table or a code in whole numbers, decided by counting."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from weakref import WeakKeyDictionary
 
 from lambdaci.errors import BadInput, Rejected, Undecided, require
@@ -15,6 +15,8 @@ from lambdaci.measures.variables import Variables, members
 
 MOST_ENUMERATED = 12
 """Variables that are not identically zero, for a claim that is checked instance by instance."""
+MOST_WITH_SETS = 8
+"""The same without (L4), when whole sets must be tried as sides."""
 
 _models: WeakKeyDictionary[Setting, Model] = WeakKeyDictionary()
 
@@ -31,24 +33,34 @@ def model_of(setting: Setting) -> Model:
     return _models[setting]
 
 
-def _enumerable(model: Model, most: int = MOST_ENUMERATED) -> int:
-    if model.support.bit_count() > most:
-        raise Undecided(f"this is checked case by case, for at most {most} variables with mass")
-    return model.support
+def _enumerable(whole: int, most: int) -> int:
+    if whole.bit_count() > most:
+        raise Undecided(f"this is checked case by case, for at most {most} variables")
+    return whole
 
 
 def _contracts(model: Model) -> bool:
     return model.repeated or model.ordinary
 
 
-def _failing_separation(model: Model, graph: Graph, variables: Variables) -> Iterator[Fact]:
+def _failing_separation(model: Model, graph: Graph, variables: Variables) -> Fact | None:
     """Variables that are zero can be conditioned on at no cost, so only the others count."""
-    graph = graph.induced(model.support if _contracts(model) else _enumerable(model))
-    # A graph can have too many separators to list, but a ray needs only its face to be connected.
-    if model.is_ray and not graph.directed and len(list(components(graph.nodes, graph.parents))) == 1:
-        return
-    basis = markov_basis(graph, variables, _contracts(model))
-    yield from (fact for fact in basis if not model.independent(*fact.sets))
+    contracts = _contracts(model)
+
+    def first_in(nodes: int) -> Fact | None:
+        part = graph.induced(nodes if contracts else _enumerable(nodes, MOST_WITH_SETS))
+        # A graph can have too many separators to list, but a ray needs only its face to be connected.
+        if model.is_ray and not part.directed and len(list(components(nodes, part.parents))) == 1:
+            return None
+        return next(
+            (f for f in markov_basis(part, variables, contracts) if not model.independent(*f.sets)), None
+        )
+
+    failing = first_in(model.support)
+    # In a DAG that may open a collider, and it takes (L4) to close it again.
+    if failing and graph.directed and not contracts and not graph.separates(*failing.sets):
+        return first_in(graph.nodes)
+    return failing
 
 
 def _is_path_model(model: Model, variables: Variables) -> bool:
@@ -68,7 +80,7 @@ def _is_path_model(model: Model, variables: Variables) -> bool:
         and model.support in model.faces
         and len(stretches) == size * (size - 1) // 2
         and all(len(list(components(face, path.parents))) == 1 for face in stretches)
-        and not any(_failing_separation(model, path, variables))
+        and not _failing_separation(model, path, variables)
     )
 
 
@@ -78,8 +90,7 @@ def broken_instance(model: Model, axiom: str, variables: Variables) -> tuple[Fac
         return None
     if axiom == "L5" and _is_path_model(model, variables):
         return None
-    # Whole sets as sides make for 5^n instances.
-    whole = _enumerable(model) if _contracts(model) else _enumerable(model, 8)
+    whole = _enumerable(model.support, MOST_ENUMERATED if _contracts(model) else MOST_WITH_SETS)
     for instance in instances(axiom, whole, elementary=_contracts(model)):
         if all(model.independent(*fact.sets) == (fact is not instance[2]) for fact in instance):
             return instance
@@ -92,7 +103,7 @@ def evaluate(model: Model, fact: Fact, variables: Variables) -> tuple[bool, Sequ
     if fact.kind == "independent":
         holds = model.independent(*fact.sets)
     elif fact.kind == "markov":
-        failing = next(_failing_separation(model, graph_of(fact), variables), None)
+        failing = _failing_separation(model, graph_of(fact), variables)
         holds, shown = not failing, [failing] if failing else ()
     elif fact.kind == "charged" and len(fact.sets) == 1:
         holds = fact.sets[0] in model.faces
