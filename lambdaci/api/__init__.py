@@ -22,6 +22,7 @@ _HOMES = {
         "ray",
     ),
     "checking": ("Checks", "check"),
+    "comparing": ("Change", "Diff", "diff"),
     "estimation": ("Estimate", "estimate"),
     "implications": (
         "Census",
@@ -38,6 +39,7 @@ _HOMES = {
     "problems": ("Problem", "load", "loads"),
     "results": ("Result", "Verdict"),
     "survey": ("Faces",),
+    "sweeping": ("Point", "sweep"),
     "symbolic": ("formula_text", "latex", "mathml", "to_sympy"),
     "tropical": ("kleene_star", "tropical_matrix"),
     "verifying": ("verify",),
@@ -45,12 +47,15 @@ _HOMES = {
 __all__ = [
     "BadInput",
     "Census",
+    "Change",
     "Checks",
     "Closure",
+    "Diff",
     "Equivalence",
     "Estimate",
     "Faces",
     "Part",
+    "Point",
     "Pool",
     "Problem",
     "RecursiveModel",
@@ -63,6 +68,7 @@ __all__ = [
     "check",
     "closure",
     "density",
+    "diff",
     "equivalent",
     "estimate",
     "exponent",
@@ -83,6 +89,7 @@ __all__ = [
     "part",
     "premises",
     "ray",
+    "sweep",
     "to_sympy",
     "tropical_matrix",
     "verify",
@@ -105,6 +112,7 @@ if TYPE_CHECKING:
         ray,
     )
     from lambdaci.api.checking import Checks, check
+    from lambdaci.api.comparing import Change, Diff, diff
     from lambdaci.api.estimation import Estimate, estimate
     from lambdaci.api.implications import (
         Census,
@@ -121,6 +129,7 @@ if TYPE_CHECKING:
     from lambdaci.api.problems import Problem, load, loads
     from lambdaci.api.results import Result, Verdict
     from lambdaci.api.survey import Faces
+    from lambdaci.api.sweeping import Point, sweep
     from lambdaci.api.symbolic import formula_text, latex, mathml, to_sympy
     from lambdaci.api.tropical import kleene_star, tropical_matrix
     from lambdaci.api.verifying import verify

@@ -129,21 +129,28 @@ class Problem:
     def at(self, values: Mapping[Any, Any]) -> Problem:
         """The problem with some parameters fixed, each at a value in its range."""
         from lambdaci.api.symbolic import formula_text
+
+        fixed = {
+            str(name): self.fixed_range(str(name), formula_text(value)) for name, value in values.items()
+        }
+        if not fixed:
+            return self
+        return Problem(self._without_claims() | {"parameters": self.tables["parameters"] | fixed}, self.name)
+
+    def fixed_range(self, name: str, value: str) -> str:
+        """The range of one point, once that is shown to lie in the parameter's own."""
         from lambdaci.measures.scope import read_scope
 
-        ranges = dict(self.tables.get("parameters", {}))
+        ranges = self.tables.get("parameters", {})
         with located(self.name):
-            for key, value in values.items():
-                if (name := str(key)) not in ranges:
-                    raise BadInput(unknown_name("parameter", name, ranges))
-                alone = {"define": self.tables.get("define", {}), "parameters": {name: ranges[name]}}
-                text = formula_text(value)
-                try:
-                    read_scope(Entry(alone), self.setting.problem.declared).at(Entry({name: text}))
-                except Rejected:
-                    raise BadInput(f"{name} = {text} is not in the range {ranges[name]}") from None
-                ranges[name] = f"[{text}, {text}]"
-        return Problem(self._without_claims() | {"parameters": ranges} if ranges else self.tables, self.name)
+            if name not in ranges:
+                raise BadInput(unknown_name("parameter", name, ranges))
+            alone = Entry({"define": self.tables.get("define", {}), "parameters": {name: ranges[name]}})
+            try:
+                read_scope(alone, self.setting.problem.declared).at(Entry({name: value}))
+            except Rejected:
+                raise BadInput(f"{name} = {value} is not in the range {ranges[name]}") from None
+        return f"[{value}, {value}]"
 
     def faces(self, timeout: float | None = None) -> Faces:
         """Which faces have mass."""

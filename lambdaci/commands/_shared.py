@@ -22,9 +22,13 @@ def seconds(text: str) -> float:
     return float(text)
 
 
-def add_timeout(parser: ArgumentParser) -> None:
+def add_timeout(parser: ArgumentParser, default: float = 60) -> None:
     parser.add_argument(
-        "--timeout", type=seconds, default=60, metavar="SECONDS", help="for each claim (default 60)"
+        "--timeout",
+        type=seconds,
+        default=default,
+        metavar="SECONDS",
+        help=f"for each claim (default {default})",
     )
 
 

@@ -1,0 +1,77 @@
+"""Claims at each point of a grid of parameter values."""
+
+from collections.abc import Generator, Iterable, Mapping, Sequence
+from contextlib import closing
+from itertools import product
+from math import prod
+from typing import Any, NamedTuple
+
+from lambdaci.api.pool import Lost, Pool
+from lambdaci.api.problems import Problem
+from lambdaci.api.results import Result, Verdict
+from lambdaci.api.symbolic import formula_text
+from lambdaci.errors import BadInput, located
+from lambdaci.measures.facts import parse_claim
+
+MOST_POINTS = 100_000
+
+
+class Point(NamedTuple):
+    values: dict[str, str]
+    results: tuple[Result, ...]
+    """One for each claim; none if the point breaks a constraint."""
+
+
+def _at(task: tuple[Problem, dict[str, str], Sequence[str], float | None]) -> Point:
+    problem, values, claims, timeout = task
+    try:
+        fixed = problem.at(values)
+    except BadInput as error:
+        if "satisfy the constraints" in str(error):
+            return Point(values, ())
+        raise
+    with located(", ".join(f"{name} = {value}" for name, value in values.items())):
+        return Point(values, tuple(fixed.prove_each(claims, timeout)))
+
+
+def sweep_each(
+    problem: Problem,
+    claims: Sequence[str],
+    grid: Mapping[Any, Iterable[Any]],
+    timeout: float | None,
+    pool: Pool,
+) -> Generator[tuple[int, Point], None, None]:
+    """Each point with its position in the grid, as soon as it is finished."""
+    axes = {
+        str(name): [formula_text(x) for x in ([v] if isinstance(v, str) else v)] for name, v in grid.items()
+    }
+    if not 0 < prod(map(len, axes.values())) <= MOST_POINTS:
+        raise BadInput(f"a grid must have between 1 and {MOST_POINTS:,} points")
+    for claim in claims:
+        parse_claim(claim, problem.setting.variables)
+    for name, values in axes.items():
+        for value in values:
+            problem.fixed_range(name, value)
+    points = [dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
+    with closing(pool.finished(_at, [(problem, point, claims, timeout) for point in points])) as finished:
+        for index, found in finished:
+            if isinstance(found, Lost):
+                found = Point(points[index], tuple(Result(c, Verdict.UNKNOWN, str(found)) for c in claims))
+            yield index, found
+
+
+def sweep(
+    problem: Problem,
+    claims: str | Sequence[str],
+    grid: Mapping[Any, Iterable[Any]],
+    *,
+    timeout: float | None = None,
+    pool: Pool | None = None,
+) -> list[Point]:
+    """Decide the claims at every combination of the values in `grid`. Other parameters keep their ranges."""
+    found = dict(
+        sweep_each(
+            problem, [claims] if isinstance(claims, str) else list(claims), grid, timeout, pool or Pool()
+        )
+    )
+    return [found[index] for index in range(len(found))]
