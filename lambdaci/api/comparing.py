@@ -99,7 +99,7 @@ def _version(given: Problem | str | PathLike[str], other: Problem | str | PathLi
 def diff(
     old: Problem | str | PathLike[str], new: Problem | str | PathLike[str], timeout: float | None = 20
 ) -> Diff:
-    """Each is a problem, a file, `REVISION:FILE`, or a git revision of the other. `timeout` is for each question."""
+    """Each is a problem, a file, `REVISION:FILE` or a git revision of the other; `timeout` is per claim."""
     first, second = _version(old, new), _version(new, old)
     if ("given" in first.tables) != ("given" in second.tables):
         raise BadInput("one describes a measure and the other premises; these cannot be compared")
@@ -134,8 +134,11 @@ def diff(
     statements, examined = _statements(names)
     asked = [("condition", "E0"), ("condition", "E1"), *(("statement", text) for text in statements)]
     changes += [*_ranges(first, second), *_verdicts(first, second, asked, timeout)]
-    changes += _faces(first, second, timeout) if set(first.variables) == set(second.variables) else []
-    return _settled(same, reason, changes, f"(E0), (E1), {examined}the faces and the files' claims")
+    if set(first.variables) != set(second.variables):
+        return _settled(same, reason, changes, f"(E0), (E1), {examined}on the common variables")
+    faces, complete = _faces(first, second, timeout)
+    examined = f"(E0), (E1), {examined}{'every face' if complete else 'some faces'} and the files' claims"
+    return _settled(same, reason, changes + faces, examined)
 
 
 def _settled(same: Verdict, reason: str, changes: list[Change], examined: str) -> Diff:
@@ -188,20 +191,18 @@ def _verdicts(
             yield Change(what, claim, words[before.verdict], words[after.verdict], witness)
 
 
-def _faces(old: Problem, new: Problem, timeout: float | None) -> list[Change]:
-    faces = {
-        frozenset(face): face
-        for problem in (new, old)
-        for face in survey.candidate_faces(problem, timeout)[0]
-    }
-    before, after = (
-        survey.states(problem, [*map(survey.face_claim, faces.values())], timeout) for problem in (old, new)
-    )
-    return [
+def _faces(old: Problem, new: Problem, timeout: float | None) -> tuple[list[Change], bool]:
+    """The changes, and whether every face that may have mass was looked at."""
+    candidates = [survey.candidate_faces(problem, timeout) for problem in (new, old)]
+    faces = {frozenset(face): face for listed, _ in candidates for face in listed}
+    claims = [survey.face_claim(face) for face in faces.values()]
+    before, after = (survey.states(problem, claims, timeout) for problem in (old, new))
+    changes = [
         Change("face", f"{{{','.join(face)}}}", was, now)
         for face, was, now in zip(faces.values(), before, after, strict=True)
         if was != now or was == "unknown"
     ]
+    return changes, all(complete for _, complete in candidates)
 
 
 def _ranges(old: Problem, new: Problem) -> Iterator[Change]:

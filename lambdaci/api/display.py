@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from lambdaci.algebra.syntax import parse
 from lambdaci.api.reading import Formula, Line, citation
-from lambdaci.api.typeset import MATHML, Style, formula, listed, name
+from lambdaci.api.typeset import GREEK, MATHML, Style, formula, listed, name
 from lambdaci.errors import BadInput
 from lambdaci.measures.entries import Tables
 from lambdaci.measures.variables import Variables
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 MOST_ITEMS = 12
 MOST_PARTS = 40
+MOST_CHARACTERS = 1200
 _STATEMENT = r"(?P<a>\w+(?:,\w+)*) ⊥ (?P<b>\w+(?:,\w+)*)(?: \| (?P<c>\w+(?:,\w+)*))?"
 _MATH = re.compile(
     rf"\b{_STATEMENT}|\b(?P<stem>[yΛλ])_(?:\{{(?P<set>[\w,]+)\}}|(?P<one>\w+))|\b(?P<y>y\d+)\b"
@@ -44,7 +45,11 @@ def value(given: Any, style: Style) -> str:
         ]
         return listed(pairs, style)
     if not isinstance(given, list | tuple):
-        return formula(str(given), style)
+        text = str(given)
+        # TeX cannot set a box that is metres wide, and nobody could read it.
+        if len(text) > MOST_CHARACTERS:
+            return style.words(f"{text[:60]}… ({len(text):,} characters)")
+        return formula(text, style)
     if given and all(isinstance(row, list | tuple | dict) for row in given):
         rows = [
             [value(row, style)] if isinstance(row, dict) else [value(x, style) for x in row] for row in given
@@ -75,7 +80,9 @@ def _part(part: Tables, variables: Variables, style: Style) -> tuple[str, str]:
     where = face if "on" in part or kind == "density" else []
 
     def d(coordinate: str) -> str:
-        return style.row(style.space, style.letters("d", True), name(coordinate, style))
+        shown = name(coordinate, style)
+        word = len(coordinate.rstrip("0123456789_")) > 1 and coordinate not in GREEK
+        return style.row(style.space, style.letters("d", True), style.fenced(shown) if word else shown)
 
     if kind == "density":
         term = [_factor(own["density"], style), *(d(variables.coordinate(variables.index(x))) for x in on)]
@@ -114,6 +121,12 @@ def claim(text: str, style: Style) -> str:
     if not found:
         return style.words(text.replace("_||_", "⊥").replace("->", "→"))
     return style.row(*[style.words("never ")] * bool(found[1]), _statement(found, style))
+
+
+def claim_line(typed: str, style: Style, text: Callable[[str], str], math: Callable[[str], str]) -> str:
+    """A claim in running text, where a long one may break across lines."""
+    shown, words = claim(typed, style), typed.replace("_||_", "⊥").replace("->", "→")
+    return text(words) if shown == style.words(words) else math(shown)
 
 
 def _statement(found: re.Match[str], style: Style) -> str:
@@ -168,7 +181,7 @@ def prose(parts: Sequence[str], style: Style, text: Callable[[str], str], math: 
     shown = []
     for part in parts:
         if isinstance(part, Formula):
-            shown.append(math(formula(part, style)))
+            shown.append(math(value(part, style)))
             continue
         position = 0
         for found in _MATH.finditer(part):
@@ -195,7 +208,7 @@ def _line_html(line: Line) -> str:
     if not line.number:
         return f'<div class="case" style="{indent};text-indent:-1.6em"><em>{shown([line.text])}</em></div>'
     number = f'<span style="float:left;margin-left:-2em;width:1.7em;text-align:right">{line.number}.</span>'
-    source = f'<small style="opacity:.7">[{escape(citation(line))}]</small>'
+    source = f'<small style="opacity:.7">[{shown([citation(line)])}]</small>'
     notes = "".join(
         f'<div class="note" style="margin:.25em 0 0 1em">{shown(note)}</div>' for note in line.notes
     )
@@ -208,7 +221,8 @@ def result_html(result: Result, remark: str = "", unfolded: bool = True) -> str:
     remarks = [f"assuming {', '.join(result.assumptions)}"] * bool(result.assumptions) + [remark] * bool(
         remark
     )
-    head = f'<b style="color:{colour}">{result.verdict}</b> {math_html(claim(result.claim, MATHML))}'
+    head = f'<b style="color:{colour}">{result.verdict}</b> '
+    head += claim_line(result.claim, MATHML, escape, math_html)
     head += "".join(f" <small>({escape(text)})</small>" for text in remarks)
     body = "".join(map(_line_html, result.lines)) or f"<p>{escape(result.reason)}</p>"
     if result.counter:

@@ -20,6 +20,7 @@ _SIGNS = (
     r"⊥ \perp ⫫ \perp ⟂ \perp ≠ \neq ≤ \leq ≥ \geq − - × \times · \cdot → \to ← \leftarrow ↦ \mapsto "
     r"⟹ \Longrightarrow ⇒ \Rightarrow ⟺ \Longleftrightarrow ∞ \infty ∈ \in ∉ \notin ∪ \cup ∩ \cap "
     r"∅ \emptyset ⊂ \subset ⊆ \subseteq ∖ \setminus ∫ \int ∏ \prod ∑ \sum ≈ \approx ± \pm ∂ \partial "
+    r"𝟏 \mathbf{1} "
     r"⊙ \odot ∨ \vee ∧ \wedge √ \surd ∝ \propto ′ {}^{\prime} ʹ {}^{\prime} ⁻ {}^{-} φ \varphi ε \varepsilon"
 )
 _PAIRS = re.compile(r"(\S) (\S+)")
@@ -110,7 +111,8 @@ class _Latex:
         return f"\\frac{{{above}}}{{{below}}}"
 
     def script(self, base: str, script: str, raised: bool) -> str:
-        return f"{base if re.fullmatch(r'.|.[a-zA-Z]+', base) else f'{{{base}}}'}{'_^'[raised]}{{{script}}}"
+        bare = re.fullmatch(r"(\w|\\[a-zA-Z]+)" + r"(_\{\w+\})?" * raised, base)
+        return f"{base if bare else f'{{{base}}}'}{'_^'[raised]}{{{script}}}"
 
     def root(self, body: str) -> str:
         return f"\\sqrt{{{body}}}"
@@ -152,6 +154,8 @@ class _MathML:
         return f"<mfrac>{above}{below}</mfrac>"
 
     def script(self, base: str, script: str, raised: bool) -> str:
+        if raised and base.startswith("<msub>"):
+            return f"<msubsup>{base.removeprefix('<msub>').removesuffix('</msub>')}{script}</msubsup>"
         return f"<msup>{base}{script}</msup>" if raised else f"<msub>{base}{script}</msub>"
 
     def root(self, body: str) -> str:
@@ -260,7 +264,7 @@ def _call(tree: Tree, style: Style, small: bool) -> str:
     if tree.text == "abs":
         return style.fenced(inside, "||")
     if tree.text == "ind":
-        return style.row(style.number("1"), style.fenced(inside, "{}"))
+        return style.row(style.letters("𝟏"), style.fenced(inside, "{}"))
     if tree.text == "integral" and len(args) == 2:
         body = style.fenced(args[0]) if tree.args[0].op == "sum" else args[0]
         return style.row(style.sign("∫"), body, style.space, style.letters("d", True), args[1])

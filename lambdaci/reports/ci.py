@@ -7,8 +7,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from lambdaci.api.checking import Checks
-
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+from lambdaci.reports.drawing import NOT_XML
 
 
 def junit(checks: Checks) -> str:
@@ -37,7 +36,7 @@ def junit(checks: Checks) -> str:
         for key, tag in (("tests", "testcase"), ("failures", "failure"), ("errors", "error")):
             element.set(key, str(len(list(element.iter(tag)))))
     ElementTree.indent(root)
-    text = _NOT_XML.sub("\ufffd", ElementTree.tostring(root, encoding="unicode"))
+    text = NOT_XML.sub("\ufffd", ElementTree.tostring(root, encoding="unicode"))
     return f'<?xml version="1.0" encoding="utf-8"?>\n{text}\n'
 
 
