@@ -137,7 +137,9 @@ def query(rng, folder):
 
 
 def estimate(rng, folder):
-    model = lambdaci.RecursiveModel(model_file(folder / "model.toml", random_dag(rng, 30, 2, WEIGHTS["2 decimals"])))
+    model = lambdaci.RecursiveModel(
+        model_file(folder / "model.toml", random_dag(rng, 30, 2, WEIGHTS["2 decimals"]))
+    )
     print(f"\n{'100,000 × 30':34}{'command':>9}{'NumPy':>9}{'ratio':>7}{'Python':>9}{'NumPy':>9}{'ratio':>7}")
     for noise, digits in ((0.5, 17), (0, 17), (0.5, 6), (0, 6)):
         path, data = folder / "data.csv", model.simulate(100_000, seed=rng.randrange(2**32), noise=noise)
