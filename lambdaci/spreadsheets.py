@@ -108,11 +108,13 @@ class Sheet:
     def blocks(self, size: int) -> Iterator[str]:
         """A quick way through a large file: `size` rows at a time, with one cell on each line.
 
-        It stops early at anything irregular; `rows(done)` goes on from there.
+        Row names become 0. It stops early at anything irregular; `rows(done)` goes on from there.
         """
         end = len(self._lines) - (not self._lines[-1])
         for start in range(self._start - 1, end, size):
             lines = self._lines[start : min(start + size, end)]
+            if self.labelled:
+                lines = [f"0{self._separator}{line.partition(self._separator)[2]}" for line in lines]
             text = "\n".join(lines)
             if (
                 self._left
