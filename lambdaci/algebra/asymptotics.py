@@ -6,6 +6,7 @@ from functools import cmp_to_key
 from typing import NamedTuple
 
 from lambdaci.algebra.cells import nonzero
+from lambdaci.algebra.derivative import derivative
 from lambdaci.algebra.expr import (
     MINUS_ONE,
     NEG,
@@ -20,7 +21,6 @@ from lambdaci.algebra.expr import (
     Expr,
     Integral,
     Mul,
-    Num,
     Symbol,
     add,
     call,
@@ -114,6 +114,7 @@ def degree(e: Expr) -> Expr | None:
 class _Expansion:
     def __init__(self, region: Region) -> None:
         self.region = region
+        self.patience = 6
 
     def trend(self, a: Leading | None, b: Leading | None = Leading(ONE)) -> int:  # noqa: B008
         """Whether a grows faster than b (1), as fast (0) or slower (−1)."""
@@ -168,16 +169,21 @@ class _Expansion:
         total = normal(add(*(term.coefficient for term in terms if not self.trend(term, top))))
         if total is not ZERO:
             return top._replace(coefficient=total)
-        # c·(exp(x) − 1) behaves like c·x as x → 0.
-        for constant, other in (e.terms, e.terms[::-1]) if len(e.terms) == 2 else ():
-            coefficient, factors = split(other)
-            if (
-                isinstance(constant, Num)
-                and constant.value == -coefficient
-                and [b for b, _ in factors] == [E]
-            ):
-                return self.of(factors[0][1] * coefficient)
-        raise Undecided("the leading terms of a sum cancel")
+        return self._cancelling(e, next(term for term in e.terms if not self.trend(self.of(term), top)))
+
+    def _cancelling(self, e: Add, largest: Expr) -> Leading | None:
+        """g = e/largest tends to 0, so it is minus the integral of g′ from s to ∞; g′ has one term less."""
+        if self.patience <= 0:
+            raise Undecided("the leading terms of a sum cancel")
+        self.patience -= 1
+        unit = self.exact(largest)
+        slope = self.of(normal(derivative(add(*(term / largest for term in e.terms)), SCALE)))
+        if slope is None:
+            return None
+        if self.region.sign(slope.order + 1) >= 0:
+            raise Undecided("the leading terms of a sum cancel")
+        coefficient = unit.coefficient * slope.coefficient / (slope.order + 1)
+        return Leading(coefficient, unit.order + slope.order + 1, unit.logs + slope.logs)
 
     def _extreme(self, e: Call) -> Leading | None:
         """Arguments are compared two at a time, by the leading term of their difference."""

@@ -131,7 +131,7 @@ def _nonzero_base(base: Expr, region: Region, depth: int) -> bool:
             nonzero(substitute(base, {switch: x}), cell, depth) for cell, x in _branches(switch, region)
         )
     # Where a function vanishes on a set of positive measure, so do its derivatives.
-    for x in coordinates(base) if depth else ():
+    for x in coordinates(base) if depth and base.size < 100 * depth else ():
         try:
             slope = derivative(base, x)
         except Undecided:

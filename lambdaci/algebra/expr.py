@@ -511,7 +511,7 @@ def integral(body: Expr, variable: Symbol) -> Expr:
     if body is ZERO:
         return ZERO
     if not variable.binders:
-        bound = symbol(f"_s{body.binders + 1}", POSITIVE, True, body.binders + 1)
+        bound = symbol(f"s{body.binders + 1}", POSITIVE, True, body.binders + 1)
         body, variable = substitute(body, {variable: bound}), bound
     identity = (Integral, body, variable)
     node: Integral | None = _nodes.get(identity)

@@ -123,7 +123,7 @@ class Reader:
                 x
                 for x, operator in zip(factors, operators, strict=True)
                 if operator == "*" and all(is_call(base, "above", "atleast") for base, _ in split(x)[1])
-                if not x.signs & NEG
+                if x.signs == NONNEG
             ]
             self.conditions[start:] = [
                 c._replace(expr=mul(c.expr, *guards)) if c.allowed == NONNEG else c

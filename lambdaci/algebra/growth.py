@@ -35,6 +35,7 @@ from lambdaci.algebra.expr import (
     exp,
     log,
     mul,
+    num,
     split,
     summands,
 )
@@ -139,16 +140,20 @@ class _Bounder:
                     )
         if above:
             return _largest(self.of(term, k) for term in e.terms)
-        sizes = [term if self.region.shows(term, NONNEG) else -term for term in e.terms]
-        if not all(self.region.shows(size, NONNEG) for size in sizes):
-            if (form := _by_coordinates(e)) is not e:
-                return self.of(form, k)
-            raise self.region.doubt(next(x for x in sizes if self.region.signs(x) & NEG), "a sum may cancel")
-        if add(*sizes) not in (e, add(-e)) and not self.region.shows(e * 10**9 - add(*sizes), NONNEG):
-            if (form := _by_coordinates(e)) is not e:
-                return self.of(form, k)
-            raise Undecided(f"the terms of {e} may cancel")
-        return self._smallest(sizes, k)
+        # Below, the sum must outweigh a share of its terms of one sign; that share may depend on the parameters.
+        for whole in (e, add(-e)):
+            sizes = [term for term in summands(whole) if self.region.shows(term, NONNEG)]
+            if len(sizes) == len(e.terms):
+                return self._smallest(sizes, k)
+        if (form := _by_coordinates(e)) is not e:
+            return self.of(form, k)
+        for whole in (e, add(-e)):
+            sizes = [term for term in summands(whole) if self.region.shows(term, NONNEG)]
+            if sizes and self.region.shows(whole - _tiny(e) * add(*sizes), NONNEG):
+                return self._smallest(sizes, k)
+        raise self.region.doubt(
+            mul(*(by_variation(term)[1] for term in e.terms)), f"the terms of {e} may cancel"
+        )
 
     def _smallest(self, parts: Sequence[Expr], k: Expr) -> Envelope:
         if found := [envelope for part in parts for envelope in self.optional(part, k)]:
@@ -193,8 +198,23 @@ class _Bounder:
             # Most of the falling terms may be spent on keeping the others bounded.
             ceiling = 10**9 * add(ONE, *(by_variation(term)[1] ** 2 for term in rest))
             if not self.region.shows(ceiling - add(*rest) - add(*falling) / 1000, NONNEG):
-                raise self.region.doubt(next(x for x in rest if -x not in falling), "an exponential may grow")
+                if not self.region.shows(ceiling - add(*rest), NONNEG):
+                    raise self.region.doubt(
+                        next(x for x in rest if -x not in falling), "an exponential may grow"
+                    )
+                falling = []
         return _times(found + [self.cone(term, MINUS_ONE) for term in falling])
+
+
+def _tiny(e: Expr) -> Expr:
+    """A small positive number that shrinks towards the open ends of the ranges of the parameters in `e`."""
+    factors: list[Expr] = [num(1) / 10**9]
+    for x in (x for x in e.free if not x.varies and not x.name.endswith("()")):
+        low, high, has_low, has_high = x.range
+        gaps = [x - low] if low is not None and not has_low else []
+        gaps += [num(high) - x] if high is not None and not has_high else []
+        factors += gaps if low is not None and high is not None else [gap / (1 + gap) for gap in gaps]
+    return mul(*factors)
 
 
 def _power_product(form: Form) -> Expr:

@@ -4,7 +4,7 @@ Each entry of the table checks its own conditions, so a closed form is also fini
 """
 
 from collections.abc import Collection, Iterator
-from itertools import combinations
+from itertools import combinations, product
 from math import factorial
 
 from lambdaci.algebra.asymptotics import limit
@@ -213,31 +213,39 @@ def _on_cells(f: Expr, x: Symbol, region: Region) -> Expr | None:
         return None
     parts = []
     for cell, form in cells(f, region, lambda e, _: (switch for switch in switches(e) if x in switch.free)):
-        ends: dict[bool, list[Expr]] = {True: [], False: []}
-        walls = []
+        bounds, walls = [], []
         for e, allowed in cell.facts[len(region.facts) :]:
             if allowed not in (POS, NEG):
                 return None
             positive = add(e if allowed == POS else -e)
             if x not in e.free:
                 walls.append(call("above", positive))
-            elif found := bound_on(x, positive, region):
-                ends[found[0]].append(call("max", found[1], ZERO) if found[1].signs != POS else found[1])
+            elif (found := bound_on(x, positive, region)) and nonzero(found[1], region):
+                bounds.append(found)
             else:
                 return None
-        low = normal(call("max", *ends[True])) if ends[True] else None
-        high = normal(call("min", *ends[False])) if ends[False] else None
-        if not all(region.shows(end, POS) for end in (low, high) if end):
-            return None
-        if low and high:
-            walls.append(call("above", high - low))
         if (primitive := _primitive(form, x, region)) is None:
             return None
-        top, bottom = (
-            substitute(primitive, {x: end}) if end else limit(primitive, {x: u}, region)
-            for end, u in ((high, ONE), (low, MINUS_ONE))
-        )
-        parts.append(mul(top - bottom, *walls))
+        # A lower bound that is negative is no bound, and an upper one leaves nothing.
+        for active in product(
+            *((True,) if region.shows(r, POS) or not lower else (True, False) for lower, r in bounds)
+        ):
+            signs = [call("above", r if on else -r) for (_, r), on in zip(bounds, active, strict=True)]
+            ends = (
+                [r for (lower, r), on in zip(bounds, active, strict=True) if on and lower == side]
+                for side in (True, False)
+            )
+            low, high = (
+                normal(call(name, *rs)) if rs else None for name, rs in zip(("max", "min"), ends, strict=True)
+            )
+            if (
+                there := normal(mul(*walls, *signs, call("above", high - low) if low and high else ONE))
+            ) is not ZERO:
+                top, bottom = (
+                    substitute(primitive, {x: end}) if end else limit(primitive, {x: u}, region)
+                    for end, u in ((high, ONE), (low, MINUS_ONE))
+                )
+                parts.append(there * (top - bottom))
     return add(*parts)
 
 

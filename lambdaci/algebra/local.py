@@ -122,7 +122,7 @@ def somewhere(e: Expr, wanted: int, region: Region, tries: int = 12) -> Point | 
     symbols = coordinates(e)
     if (point := hit(region, 4)) is not None:
         return point
-    for cell, _ in islice(doubtful_cells(e, ANY_SIGN & ~wanted, region), 200 if symbols else 0):
-        if (point := hit(cell, tries)) is not None:
+    for cell, form in islice(doubtful_cells(e, ANY_SIGN & ~wanted, region), 200 if symbols else 0):
+        if (point := hit(cell.where(form, wanted), tries)) is not None:
             return point
     return {} if not symbols and shown(e, wanted, region) else None

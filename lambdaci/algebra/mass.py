@@ -25,6 +25,7 @@ from lambdaci.algebra.expr import (
     add,
     by_variation,
     coordinate,
+    coordinates,
     is_call,
     mul,
     split,
@@ -43,6 +44,8 @@ from lambdaci.errors import Undecided
 
 class Mass:
     def __init__(self, f: Expr, variables: Sequence[Symbol], region: Region, repeated: bool = False) -> None:
+        if not set(coordinates(f)) <= set(variables):
+            raise Undecided("the mass depends on further coordinates")
         self.f, self.variables, self.region = f, variables, region
         self.repeated = repeated
         """An atom that is there infinitely often."""

@@ -129,8 +129,25 @@ def _power(base: Expr, exponent: Expr) -> Expr:
     return mul(*(_settled(b, expand(mul(k, exponent))) for b, k in sizes))
 
 
+def _root(e: Add) -> Expr | None:
+    """√(a + b) as a sum of two plain roots, if a > 0, b² and √(a² − b²) are rational."""
+    a = constant_term(e)
+    square = normal((e - a) ** 2) if len(e.terms) == 2 and a > 0 and not e.free else None
+    if not isinstance(square, Num) or (gap := a * a - square.value) < 0 or not (gap.p * gap.q).is_square():
+        return None
+    larger, smaller = (power(num((a + side * gap.sqrt()) / 2), HALF) for side in (1, -1))
+    return larger + smaller if (e - a).signs == POS else larger - smaller if (e - a).signs == NEG else None
+
+
 def _settled(base: Expr, exponent: Expr) -> Expr:
     """Choose between b^m and exp(m·log b): the first exactly if m is free of logarithms and coordinates."""
+    if (
+        isinstance(base, Add)
+        and isinstance(exponent, Num)
+        and exponent.value.q == 2
+        and (root := _root(base))
+    ):
+        return normal(power(root, num(exponent.value.p)))
     kept, moved = [], []
     for term in summands(exponent):
         logs, rest = partition(term, lambda part: is_call(part, "log"))

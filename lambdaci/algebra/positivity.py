@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from math import comb
 
 from flint import fmpq, fmpq_mpoly, fmpq_poly
 
@@ -19,7 +20,7 @@ from lambdaci.algebra.expr import (
 )
 
 MOST_SPLITS = 6
-MOST_POLYA_TERMS = 3000
+MOST_POLYA_TERMS = 30_000
 _STEPS = [fmpq(*pair) for pair in ((1, 1), (1, 90), (70, 1), (2, 5), (7, 2), (1, 9), (11, 1), (4, 3))]
 
 
@@ -94,7 +95,8 @@ def _box_signs(p: fmpq_mpoly, box: Sequence[Interval], splits: int) -> int:
 
 
 def _evident(p: fmpq_mpoly) -> int:
-    return sum_signs(map(sign_of, p.coeffs()))
+    values = p.coeffs() or [fmpq(0)]
+    return sum_signs((sign_of(min(values)), sign_of(max(values))))
 
 
 def _orthant_signs(p: fmpq_mpoly) -> int:
@@ -124,21 +126,21 @@ def _irreducible_signs(p: fmpq_mpoly) -> int:
         return _orthant_signs(p.subs({used[0]: 1}))
     if len(used) == 1:
         return ANY_SIGN if _has_positive_root(p, used[0]) else POS
-    if low := [i for i in used if p.degrees()[i] <= 2]:
-        parts = coefficients(p, low[0])
+    lowest = min(used, key=lambda i: p.degrees()[i])
+    if p.degrees()[lowest] <= 2:
+        parts = coefficients(p, lowest)
         signs = [_orthant_signs(part) for part in parts]
-        if not (total := sum_signs(signs)) & NEG:
+        # The first and the last coefficient each dominate somewhere.
+        if not (total := sum_signs(signs)) & NEG or (signs[0] | signs[-1]) & NEG:
             return total
-        if len(parts) == 3 and signs[2] == POS:
-            c, b, a = parts
-            if not (gap := _orthant_signs(4 * a * c - b * b)) & NEG:
-                return gap | POS
+        if signs[2] == POS and not (gap := _orthant_signs(4 * parts[2] * parts[0] - parts[1] ** 2)) & NEG:
+            return gap | POS
     # Pólya: a positive multiple may have positive coefficients only.
     multiplier = sum((p.context().gen(i) for i in used), p.context().constant(1))
-    for _ in range(24):
-        p *= multiplier
-        if len(p) > MOST_POLYA_TERMS:
+    for count in (1, 1, 2, 4, 8, 8):
+        if len(p) * comb(len(used) + count, count) > MOST_POLYA_TERMS:
             break
+        p *= multiplier**count
         if _evident(p) == POS:
             return POS
     return ANY_SIGN

@@ -1,7 +1,17 @@
 """Showing that a measure is valid, or that it is not."""
 
 from lambdaci.algebra.cells import doubtful_cells, shown
-from lambdaci.algebra.expr import NEG, NONZERO, ZERO_SIGN, by_variation, coordinates, split, summands
+from lambdaci.algebra.expr import (
+    NEG,
+    NONZERO,
+    POS,
+    ZERO_SIGN,
+    by_variation,
+    call,
+    coordinates,
+    split,
+    summands,
+)
 from lambdaci.algebra.formula import Condition
 from lambdaci.algebra.local import somewhere
 from lambdaci.algebra.mass import Mass
@@ -24,7 +34,9 @@ def confirm(condition: Condition, region: Region) -> None:
             return
     except Undecided as error:
         doubt = error
-    if not allowed & ZERO_SIGN and shown(e, ZERO_SIGN, region):
+    if not allowed & ZERO_SIGN and (
+        shown(e, ZERO_SIGN, region) or somewhere(call("atleast", -call("abs", e)), POS, region) is not None
+    ):
         raise BadInput(f"{place}: {cause}")
     if (wrong := NONZERO & ~allowed) and (point := somewhere(e, wrong, region, tries=40)) is not None:
         raise BadInput(f"{place}: {cause}" + (f", near {at_point(point)}" if point else ""))

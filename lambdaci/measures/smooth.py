@@ -1,8 +1,9 @@
 """The measure of an exponent function V that is smooth on the open orthant.
 
-For a set F of coordinates, D_F = −∂_F V is the density of y_F on {all others ≤ their y}. If every D_F is
-nonnegative and V vanishes at infinity, then V is the exponent function of a measure with (B). The density on
-a face is the limit of D_F as the other coordinates go to 0, or to ∞ for those that are integrated out.
+For a set F of coordinates, D_F = −∂_F V is the density of y_F on {all others ≤ their y}. The density on the
+face F is the limit of D_F as the other coordinates go to 0, or to ∞ for those that are integrated out. If all
+faces are nonnegative then so is every D_F, from the largest F down, since ∂_i D_F = D_{F∪i}. If V also
+vanishes at infinity, it is therefore the exponent function of a measure with (B).
 """
 
 from collections.abc import Collection, Iterator, Sequence
@@ -83,4 +84,13 @@ class Smooth:
                 if x not in face:
                     e = limit(e, {x: MINUS_ONE if x in keep else ONE}, self.region)
             if e is not ZERO:
-                yield face, e
+                yield face, _shorter(e)
+
+
+def _shorter(e: Expr) -> Expr:
+    """Terms with the same bases are worth joining; unrelated ones are not."""
+    groups: dict[frozenset[Expr], list[Expr]] = {}
+    for term in summands(e):
+        bases = frozenset(b for b, k in split(term)[1] if b.varies and b.children and not is_integer(k))
+        groups.setdefault(bases, []).append(term)
+    return add(*(min(normal(total := add(*terms)), total, key=lambda x: x.size) for terms in groups.values()))

@@ -62,15 +62,18 @@ def _formulas(declaration: Declaration) -> list[str]:
     ]
 
 
+def choice_at(root: Setting, case: Scope, point: Point) -> dict[str, str]:
+    """The values of the problem's parameters, given those that are free in a case."""
+    return {x.name: str(normal(substitute(case.values[x.name], point))) for x in root.scope.symbols}
+
+
 def choices(
     root: Setting, case: Setting, count: int, special: bool = False
 ) -> Iterator[tuple[dict[str, str], Setting]]:
     """Choices within a case that the kernel accepts, each with its setting."""
     scope, declarations = case.scope, root.scope.declarations
     for point in _corners(scope) if special else _points(scope, count):
-        values = optional(
-            lambda: {x.name: str(normal(substitute(scope.values[x.name], point))) for x in root.scope.symbols}
-        )
+        values = optional(partial(choice_at, root, scope, point))
         menus = [_formulas(declaration) for declaration in declarations.values()]
         # Like formulas for all the functions come first: they are the likeliest to fit together.
         alike = [tuple(menu[i] for menu in menus) for i in (0, -4, -3, -2, -1)]

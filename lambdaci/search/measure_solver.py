@@ -2,16 +2,21 @@
 
 from collections.abc import Iterator
 from functools import cached_property, partial
-from itertools import chain
+from itertools import chain, islice
 
+from lambdaci.algebra.cells import doubtful_cells
+from lambdaci.algebra.expr import NONZERO, ZERO_SIGN, coordinates, substitute
+from lambdaci.algebra.local import signs_near
+from lambdaci.algebra.region import Region
 from lambdaci.errors import BadInput, Undecided
 from lambdaci.kernel.proofs import dump
 from lambdaci.kernel.steps import Setting, Step
 from lambdaci.kernel.verdicts import VALID
+from lambdaci.measures.conditions import at_point
 from lambdaci.measures.entries import Tables
 from lambdaci.measures.facts import Fact
 from lambdaci.search.attempts import optional
-from lambdaci.search.choices import choices
+from lambdaci.search.choices import choice_at, choices
 from lambdaci.search.prover import Contrary, Prover
 
 NONNEGATIVE, BOUNDED, E1 = Fact("nonnegative"), Fact("B"), Fact("E1")
@@ -48,8 +53,12 @@ class MeasureSolver:
         root = self.setting
         if not root.scope.symbols and not root.scope.declarations:
             return {}, self.prover.decide(claim)
-        # One point in general position refutes most false claims, and far more cheaply than formulas do.
+        # Points in general position refute most false claims, and far more cheaply than formulas do.
         if found := self._refuted(claim, choices(root, root, 1)):
+            return found
+        if (step := optional(partial(self.prover.decide, claim))) and step.fact == claim:
+            return {}, step
+        if found := self._refuted(claim, choices(root, root, min(16, len(root.scope.symbols) ** 2))):
             return found
         try:
             return {}, self.prover.everywhere(claim)
@@ -112,11 +121,32 @@ class MeasureSolver:
                     optional(partial(_condition, fact, self.prover.within(point), assume=False))
                 except BadInput as error:
                     raise _at(choice, error) from None
+            if fact == NONNEGATIVE:
+                optional(partial(self._look_for_negative_values, contrary.setting))
             if fact in root.problem.assumed:
                 return root.infer("assume", fact)
             raise Undecided(
                 f'{contrary}. If you know that it is fine, add assume = ["{fact.kind}"]'
             ) from None
+
+    def _look_for_negative_values(self, case: Setting) -> None:
+        """Ask z3 for parameter values and a point at which a formula has a wrong sign."""
+        from lambdaci.search.nonlinear import solved  # z3 is slow to load
+
+        scope = case.scope
+        for e, allowed, cause, place in case.measure.conditions():
+            wrong = NONZERO & ~allowed
+            for cell, form in islice(
+                doubtful_cells(e, allowed | ZERO_SIGN, scope.region), 20 if wrong else 0
+            ):
+                for found in solved(cell.where(form, wrong), [*scope.symbols, *coordinates(e)]):
+                    values = {x: value for x, value in found.items() if not x.varies}
+                    point = {x: value for x, value in found.items() if x.varies}
+                    choice = choice_at(self.setting, scope, values)
+                    self.setting.at(choice)
+                    if not signs_near(substitute(e, values), point, Region()) & ~wrong:
+                        near = f", near {at_point(point)}" if point else ""
+                        raise _at(choice, BadInput(f"{place}: {cause}{near}"))
 
 
 def _condition(fact: Fact, prover: Prover, assume: bool = True) -> Step:

@@ -13,6 +13,7 @@ from lambdaci.kernel.checks.logic import graph_of, instances, markov_basis, unor
 from lambdaci.kernel.checks.validity import doubtful_sets
 from lambdaci.kernel.steps import Setting, Step
 from lambdaci.measures.facts import Fact, independent
+from lambdaci.search import graphical
 from lambdaci.search.attempts import first_of, optional
 from lambdaci.search.implication.tables import by_counting
 from lambdaci.search.statements import Statement
@@ -132,8 +133,10 @@ class Prover:
         for kind in dict.fromkeys(part.kind for part in self.setting.measure.parts):
             if family := _family(kind):
                 yield partial(family.settle, self, fact)
+        yield partial(graphical.settle, self, fact)
         kind = fact.kind
-        if kind in ("markov", "L4", "L5") and not self.setting.scope.symbols:
+        # On few variables a derivation is short, and says more than a count.
+        if kind in ("markov", "L4", "L5") and self.setting.variables.all.bit_count() > 5:
             yield partial(by_counting, self.setting, fact)
         if kind == "independent":
             yield Statement(self, fact).decide

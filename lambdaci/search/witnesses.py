@@ -18,6 +18,7 @@ from lambdaci.algebra.expr import (
     ZERO,
     ZERO_SIGN,
     Expr,
+    Symbol,
     coordinates,
     num,
     substitute,
@@ -132,7 +133,7 @@ class Corners:
     def _in_cells(self, pair: tuple[Fibre, Cell, Cell], difference: Expr) -> Step | None:
         symbols, failure = coordinates(difference), None
         for cell, form in islice(doubtful_cells(difference, ZERO_SIGN, self.region), 40):
-            for point in candidates(Region(cell.facts), symbols, 6, seed=1):
+            for point in points_in(cell, symbols):
                 try:
                     if step := self._near(pair, difference, point, 4):
                         return step
@@ -143,6 +144,14 @@ class Corners:
         if failure:
             raise failure
         return None
+
+
+def points_in(cell: Region, symbols: list[Symbol]) -> Iterator[Point]:
+    yield from candidates(cell, symbols, 6, seed=1)
+    if any(e.varies for e, _ in cell.facts) and all(x.varies for e, _ in cell.facts for x in e.free):
+        from lambdaci.search.nonlinear import solved  # z3 is slow to load
+
+        yield from solved(cell, symbols)
 
 
 def mixed(table: Fibre) -> bool:

@@ -74,6 +74,10 @@ def _confirm_product(fibre: Fibre, setting: Setting, a: int, b: int, where: str)
     for column, factor in g.items():
         size = h.get((pivot[0], column), ZERO) / h[pivot] if pivot else ONE
         note.append(["  g = ", factor * size, f"   for {describe(column, b, variables)}"])
+    for (row, column), factor in () if pivot else h.items():
+        note.append(
+            ["  h = ", factor, f"   for {describe(row, a, variables)}, {describe(column, b, variables)}"]
+        )
     return note
 
 

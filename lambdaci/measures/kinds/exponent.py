@@ -5,6 +5,7 @@ smooth once each max(c_i/y_i^p_i) in them is named 1/z; the coordinates in such 
 """
 
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from itertools import combinations, product
 
@@ -34,6 +35,7 @@ from lambdaci.measures.conditions import at_point, confirm
 from lambdaci.measures.part import Part, Source
 from lambdaci.measures.pieces import Coordinate, Piece
 from lambdaci.measures.smooth import Smooth, is_smooth
+from lambdaci.measures.variables import subset_of
 
 Tie = tuple[tuple[int, Expr, Expr], ...]
 """y_i = scale·z^power, for each (i, scale, power)."""
@@ -87,9 +89,10 @@ class Exponent(Part):
         names = {}
         for switch in [switch for switch in switches(term) if switch.varies]:
             k = ONE if switch.name == "max" else -ONE
-            (powers, _), *others = lattice(switch, self.region, ONE, k).items()
-            if not others:
-                names[switch] = self._tied(powers) ** k
+            with suppress(Undecided):
+                (powers, _), *others = lattice(switch, self.region, ONE, k).items()
+                if not others:
+                    names[switch] = self._tied(powers) ** k
         smooth = substitute(term, names)
         on = [i for z in coordinates(smooth) for i, _, _ in self._axis(z)]
         if not is_smooth(smooth, self.region) or len(set(on)) < len(on):
@@ -105,22 +108,29 @@ class Exponent(Part):
     def _summands(self) -> list[Smooth]:
         """One for each set of ties."""
         groups: dict[frozenset[Symbol], list[Expr]] = {}
-        try:
+        with self._explained():
             for term in (smooth for term in summands(self.v) for smooth in self._smoothed(term)):
                 groups.setdefault(frozenset(coordinates(term)) - set(self.index), []).append(term)
             sums = [add(*terms) for terms in groups.values()]
             found = [Smooth(v, coordinates(v), self.region) for v in sums]
             if any(len(smooth.variables) > 1 for smooth, ties in zip(found, groups, strict=True) if ties):
                 # Summands on surfaces share faces with others, so one that is negative shows nothing.
-                for condition in self._conditions(found):
-                    try:
-                        confirm(condition, self.region)
-                    except BadInput:
-                        raise Undecided("a summand of V is not an exponent function by itself") from None
+                try:
+                    self._confirm(found)
+                except BadInput:
+                    raise Undecided("a summand of V is not an exponent function by itself") from None
+        return found
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        """Where V is not understood, a box of negative mass may still show that it is invalid."""
+        try:
+            yield
         except Undecided as doubt:
             self._look_for_negative_mass()
-            raise Undecided(f"{self.entry.place}: {doubt}", doubt.on) from None
-        return found
+            raise Undecided(
+                f"{self.entry.place}: {str(doubt).removeprefix(self.entry.place + ': ')}", doubt.on
+            ) from None
 
     def _look_for_negative_mass(self) -> None:
         sizes = coordinates(self.v)
@@ -134,20 +144,22 @@ class Exponent(Part):
                     f"V gives negative mass to the box from {at_point(point)} to twice that in {names}"
                 )
 
-    def _conditions(self, parts: Iterable[Smooth]) -> Iterator[Condition]:
-        place = self.entry.place
+    def _confirm(self, parts: Iterable[Smooth]) -> None:
         for smooth in parts:
-            for face, e in smooth.derivatives(smooth.variables):
-                if len(self._axis(face[0])) > 1 and len(smooth.variables) == 1:
-                    where = "on the ray where the terms of a maximum are equal"
-                else:
-                    where = f"(−∂V/{''.join(f'∂{x}' for x in face)} < 0)"
-                yield Condition(e, NONNEG, f"V gives negative mass {where}", place)
-            yield Condition(smooth.at_infinity(), ZERO_SIGN, "V does not vanish at infinity", place)
+            for face, e in smooth.faces(smooth.variables):
+                names = self.source.variables.show(subset_of(i for z in face for i, _, _ in self._axis(z)))
+                cause = f"V gives negative mass to the face {{{names}}}"
+                confirm(Condition(e, NONNEG, cause, self.entry.place), self.region)
+            cause = "V does not vanish at infinity"
+            confirm(Condition(smooth.at_infinity(), ZERO_SIGN, cause, self.entry.place), self.region)
 
-    def conditions(self) -> Iterator[Condition]:
-        yield from super().conditions()
-        yield from self._conditions(self._summands)
+    def conditions(self) -> Iterable[Condition]:
+        for condition in super().conditions():
+            confirm(condition, self.region)
+        parts = self._summands
+        with self._explained():
+            self._confirm(parts)
+        return ()
 
     def confirm_bounded(self) -> None:
         """(B) says that V is finite, and a smooth summand is."""

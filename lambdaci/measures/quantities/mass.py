@@ -38,7 +38,11 @@ def mass_of(measure: Measure, keep: int, indicator: Callable[[Mapping[int, Expr]
         point |= {i: substitute(c.formula, fresh) for i, c in piece.coordinates.items()}
         f = substitute(piece.density, fresh) * indicator(point)
         terms.append(integrate(f, list(fresh.values()), measure.region, eager=True))
-        if terms[-1].binders and Mass(f, list(fresh.values()), measure.region).infinite:
+        if (
+            terms[-1].binders
+            and not terms[-1].varies
+            and Mass(f, list(fresh.values()), measure.region).infinite
+        ):
             return None
     return add(*terms)
 
