@@ -73,7 +73,7 @@ def queries(family, n, count):
 
 
 def hard_queries(family, n, count):
-    """Goals that no premise gives alone, that no DAG among the premises separates, and that no ray refutes."""
+    """Goals that no premise gives alone, no DAG among the premises separates, and no ray refutes."""
     rng, found = random.Random(n), []
     while len(found) < count:
         given = family(rng, n)

@@ -9,7 +9,8 @@ from lambdaci.kernel.verdicts import establish
 from lambdaci.measures.facts import independent
 from lambdaci.measures.tables import Model
 from lambdaci.measures.variables import subsets
-from lambdaci.search.implication.prover import MOST_WORK, elementary_statements
+from lambdaci.search.implication.elementary import elementary_statements
+from lambdaci.search.implication.prover import MOST_WORK
 from lambdaci.search.implication.refuter import parts_of
 from lambdaci.search.implication.solver import ImplicationSolver
 from lambdaci.search.implication.writer import Known

@@ -9,11 +9,16 @@ from collections.abc import Iterable, Iterator
 from itertools import combinations, product
 
 from lambdaci.kernel.premises import Triple
-from lambdaci.measures.variables import members
+from lambdaci.measures.variables import members, subsets
 from lambdaci.search.implication.saturation import Statements, contracted, intersected
 from lambdaci.search.implication.writer import Known, Writer
 
 MOST_VARIABLES = 22
+
+
+def elementary_statements(whole: int) -> Iterator[Triple]:
+    for i, j in combinations(members(whole), 2):
+        yield from ((1 << i, 1 << j, c) for c in subsets(whole & ~(1 << i | 1 << j)))
 
 
 def pieces(a: int, b: int, c: int) -> Iterator[Triple]:

@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator
 from functools import cached_property, partial
-from itertools import combinations, islice
+from itertools import islice
 
 from lambdaci.kernel.checks.logic import graph_of, local_basis, markov_basis, weaker
 from lambdaci.kernel.premises import Triple
 from lambdaci.kernel.steps import Setting
 from lambdaci.measures.facts import Fact
-from lambdaci.measures.variables import members, subsets
+from lambdaci.measures.variables import members
 from lambdaci.search.implication.chains import chains
 from lambdaci.search.implication.dags import Dag, recognise
-from lambdaci.search.implication.elementary import MOST_VARIABLES, Elementary
-from lambdaci.search.implication.patterns import applied, on_four_sets
+from lambdaci.search.implication.elementary import MOST_VARIABLES, Elementary, elementary_statements
+from lambdaci.search.implication.patterns import by_four_sets, by_own_rules
 from lambdaci.search.implication.saturation import Saturation
 from lambdaci.search.implication.support import Support
 from lambdaci.search.implication.views import Views
@@ -30,11 +30,6 @@ LEVELS = 3
 """The efforts that `beyond_axioms` knows: views from one variable; all rules there; views within views."""
 
 
-def elementary_statements(whole: int) -> Iterator[Triple]:
-    for i, j in combinations(members(whole), 2):
-        yield from ((1 << i, 1 << j, c) for c in subsets(whole & ~(1 << i | 1 << j)))
-
-
 class Prover:
     def __init__(self, setting: Setting) -> None:
         self.writer = writer = Writer(setting)
@@ -48,6 +43,7 @@ class Prover:
             if fact.kind == "independent" and fact.sets[0] and fact.sets[1]
         ]
         self.explosive, self.contraction, self.intersection = map(writer.has, ("E1", "L4", "L5"))
+        self._forbids_more = self.intersection or bool(writer.premises.rules)
         self.classical = setting.class_ == "classical"
         self.lists_every_separation = True
         """Whether `statements` give all that the graphs among the premises do."""
@@ -99,7 +95,7 @@ class Prover:
     @cached_property
     def support(self) -> Support:
         """(L5) and a user's rules can forbid faces that no premise does."""
-        if (self.intersection or self.writer.premises.rules) and not self.graph_only:
+        if self._forbids_more and (self.size <= SMALL or not self.graph_only):
             self._saturate()
             statements = [*self.statements, *self.closure.reached]
         else:
@@ -109,6 +105,13 @@ class Prover:
     @cached_property
     def views(self) -> Views:
         return Views(self.writer, self.support if self.explosive else None)
+
+    def _renew_support(self) -> None:
+        """Start the views afresh if (L5) or a user's rule has forbidden more faces since."""
+        nulls = (Fact("null", known.sets) for known in self.closure.reached)
+        if self.explosive and self._forbids_more and not all(map(self.support.denies, nulls)):
+            self.__dict__.pop("views", None)
+            del self.support
 
     def _saturate(self) -> None:
         self.closure.run(until=MOST_WORK)
@@ -167,6 +170,7 @@ class Prover:
         depth = 1 if level < 2 else self.size if self.size <= 6 else 3 if self.size == 7 else 2
         while True:
             self._saturate()
+            self._renew_support()
             new = list(chains(self.writer, closure)) if level and (self.explosive or classical) else []
             if not classical and not new:
                 self.views.close(closure.reached, depth, further=level > 0, until=MOST_WORK // 10)
@@ -178,10 +182,10 @@ class Prover:
                 )
                 new += filter(None, map(self._by_views, open_))
             if not new and level == LEVELS - 1:
-                new += applied(self.writer, closure, on_four_sets(setting, setting.class_), self.whole)
-                new = new or applied(self.writer, closure, self.writer.premises.rules, self.whole)
-                if not new and not classical and self.views.apply(on_four_sets(setting, "classical")):
+                new += by_four_sets(self.writer, closure, setting.class_, self.whole)
+                if not new and not classical and self.views.apply_four_sets():
                     continue
+                new = new or by_own_rules(self.writer, closure, self.whole)
             if not new or closure.work > MOST_WORK:
                 return None
             for known in new:

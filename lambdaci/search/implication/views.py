@@ -5,13 +5,12 @@ from itertools import combinations, product
 
 from lambdaci.kernel.checks.views import View
 from lambdaci.kernel.premises import Triple
-from lambdaci.kernel.rules import Rule
 from lambdaci.kernel.steps import Step
 from lambdaci.measures.facts import Fact
 from lambdaci.measures.variables import members, subset_of, subsets
 from lambdaci.search.implication.chains import chains
 from lambdaci.search.implication.dags import recognise
-from lambdaci.search.implication.patterns import applied
+from lambdaci.search.implication.patterns import by_four_sets
 from lambdaci.search.implication.saturation import Saturation, Statements
 from lambdaci.search.implication.support import Support
 from lambdaci.search.implication.writer import Known, Writer
@@ -158,13 +157,11 @@ class Views:
                 self._closures[region].run(until=until)
             before, size = size, sum(len(self._closures[region].reached.stored) for region in regions)
 
-    def apply(self, rules: Sequence[Rule]) -> bool:
+    def apply_four_sets(self) -> bool:
         """Use rules for random vectors in the views from single variables. True if they give anything."""
         found = False
         for region in self._regions(1):
-            if self._live(region).bit_count() < 4 or len(list(self._closures[region].reached)) < 3:
-                continue
-            for known in applied(self._writer, self._closures[region], rules, self._live(region)):
+            for known in by_four_sets(self._writer, self._closures[region], "classical", self._live(region)):
                 self._closures[region].add(known)
                 found = True
         return found
