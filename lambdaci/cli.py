@@ -9,25 +9,35 @@ from importlib import import_module
 from pathlib import Path
 
 from lambdaci import __version__
-from lambdaci.errors import BadInput
+from lambdaci.errors import BadInput, unknown_name
 
 BAD_INPUT, BUG, INTERRUPTED, PIPE_CLOSED = 2, 4, 130, 141
 
 
-def parser_for(words: Sequence[str]) -> argparse.ArgumentParser:
+def parse(words: Sequence[str]) -> argparse.Namespace:
+    names = sorted(path.stem for path in Path(__file__).with_name("commands").glob("[a-z]*.py"))
+    if words and words[0] in names:
+        module = import_module(f"lambdaci.commands.{words[0]}")
+        command = argparse.ArgumentParser(prog=f"lambdaci {words[0]}", description=module.__doc__)
+        command.set_defaults(run=module.run)
+        module.arguments(command)
+        # Options may stand between claims. Before Python 3.12 that mode drops a `--`.
+        return command.parse_args(words[1:]) if "--" in words else command.parse_intermixed_args(words[1:])
+    if words and not words[0].startswith("-"):
+        raise BadInput(unknown_name("command", words[0], names))
     parser = argparse.ArgumentParser(
         prog="lambdaci", description="Prove or refute conditional independence for infinite measures."
     )
     parser.add_argument("--version", action="version", version=f"lambdaci {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    names = sorted(path.stem for path in Path(__file__).with_name("commands").glob("[a-z]*.py"))
-    for name in [words[0]] if words and words[0] in names else names:
-        module = import_module(f"lambdaci.commands.{name}")
-        about = module.__doc__ or ""
-        command = commands.add_parser(name, help=about.partition("\n")[0], description=about)
-        command.set_defaults(run=module.run)
-        module.arguments(command)
-    return parser
+    for name in [] if words == ["--version"] else names:
+        commands.add_parser(
+            name, help=(import_module(f"lambdaci.commands.{name}").__doc__ or "").partition("\n")[0]
+        )
+    if not words:
+        parser.exit(BAD_INPUT, parser.format_help())
+    parser.parse_args(words)
+    raise BadInput("the command comes first")
 
 
 def main(words: Sequence[str] | None = None) -> int:
@@ -35,7 +45,7 @@ def main(words: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        options = parser_for(words).parse_args(words)
+        options = parse(words)
         status: int = options.run(options)
         sys.stdout.flush()
     except BadInput as error:

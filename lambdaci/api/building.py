@@ -57,7 +57,24 @@ def logistic(theta: Any, **keys: Any) -> Part:
     return part("logistic", theta=theta, **keys)
 
 
-def husler_reiss(variogram: Any, **keys: Any) -> Part:
+def negative_logistic(theta: Any, **keys: Any) -> Part:
+    return part("negative-logistic", theta=theta, **keys)
+
+
+def dirichlet(alpha: Any, **keys: Any) -> Part:
+    return part("dirichlet", alpha=alpha, **keys)
+
+
+def log_gaussian(rho: Any, **keys: Any) -> Part:
+    return part("log-gaussian", rho=rho, **keys)
+
+
+def glued(*cliques: Part, **keys: Any) -> Part:
+    """One part for each clique of a decomposable graph, each with its `on`."""
+    return part("glued", cliques=cliques, **keys)
+
+
+def husler_reiss(variogram: Any = None, **keys: Any) -> Part:
     """`variogram` is a list of rows, a NumPy array, a SymPy matrix or the path of a CSV file."""
     return part("husler-reiss", variogram=variogram, **keys)
 
@@ -117,7 +134,7 @@ def measure(
         "constraints": constraints,
         "define": define,
         **keys,
-        "measure": [{"kind": given.kind, **given.keys} for given in parts],
+        "measure": parts,
     }
     return Problem(inlined(plain(tables, declared), Path()))
 
@@ -131,14 +148,18 @@ def _interval(value: Any) -> Any:
 
 def plain(value: Any, declared: Collection[str] = ()) -> Any:
     """Python's values as those of a problem file: tables, lists, whole numbers and text."""
+    if isinstance(value, Part):
+        value = {"kind": value.kind, **value.keys}
     if isinstance(value, Mapping):
         table: dict[str, Any] = {}
         for key, item in value.items():
             with located(key):
                 table |= {} if item is None else {formula_text(key): plain(item, declared)}
         return table
-    if hasattr(value, "to_numpy"):
-        value = value.to_numpy()
+    if hasattr(value, "iloc"):
+        raise BadInput(
+            "a pandas object has an order of its own; give `.to_numpy()`, in the order of the variables"
+        )
     if isinstance(value, list | tuple | range) or getattr(value, "ndim", 0) > 0:
         # Items are taken one by one: `tolist` would turn a float32 0.1 into 0.10000000149.
         return [plain(item, declared) for item in (value.A if hasattr(value, "A1") else value)]

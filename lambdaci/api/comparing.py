@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import product
+from itertools import combinations, product
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -153,7 +153,10 @@ def _statements(names: Sequence[str]) -> tuple[list[str], str]:
     if len(names) > PAIRS_UP_TO:
         return [], ""
     if len(names) > ELEMENTARY_UP_TO:
-        pairs = survey.pair_claims(names)
+        pairs = {
+            (u, v): f"{u} _||_ {v} | {','.join(x for x in names if x not in (u, v))}"
+            for u, v in combinations(names, 2)
+        }
         return [*(f"{u} _||_ {v}" for u, v in pairs), *pairs.values()], "each pair given none or all others, "
     everything, found = len(names) <= ALL_STATEMENTS_UP_TO, []
     for roles in product("abc ", repeat=len(names)):

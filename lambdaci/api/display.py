@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 
 from lambdaci.algebra.syntax import parse
 from lambdaci.api.reading import Formula, Line, citation
-from lambdaci.api.typeset import GREEK, MATHML, Style, formula, listed, name
 from lambdaci.errors import BadInput
 from lambdaci.measures.entries import Tables
 from lambdaci.measures.variables import Variables
+from lambdaci.typeset import GREEK, MATHML, Style, formula, listed, name
 
 if TYPE_CHECKING:
     from lambdaci.api.problems import Problem

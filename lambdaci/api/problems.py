@@ -48,7 +48,8 @@ class Problem:
         return f"<{what} on {len(self.variables)} variables: {self.title}>".replace(": >", ">")
 
     def _repr_latex_(self) -> str:
-        from lambdaci.api import display, typeset
+        from lambdaci import typeset
+        from lambdaci.api import display
 
         return f"$${display.problem(self, typeset.LATEX)}$$"
 
@@ -157,6 +158,12 @@ class Problem:
         from lambdaci.api.survey import faces
 
         return faces(self, timeout)
+
+    def graph(self, timeout: float | None = None) -> Any:
+        """A minimal graph for which the measure is Markov, as a networkx.Graph. May raise `Undecided`."""
+        from lambdaci.api.survey import minimal_graph
+
+        return minimal_graph(self, timeout)
 
     def face_density(self, *face: int | str, signs: str = "") -> Any:
         """The Lebesgue density on one orthant of a face, as a SymPy expression in the sizes |y|."""

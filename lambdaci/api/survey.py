@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import combinations, islice
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from lambdaci.api.deadline import Stopped, within
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from lambdaci.measures.measure import Measure
 
 ALL_FACES_UP_TO = 6
-MOST_PIECES = 256
+MOST_FACES = 256
 STATES = ("never", "sometimes", "always")
 Face = tuple[str, ...]
 
@@ -57,19 +57,15 @@ def states(problem: Problem, claims: Sequence[str], timeout: float | None) -> li
 
 
 def _suspects(problem: Problem) -> Iterator[int | None]:
-    """The faces that the pieces may lie on, and then None if those were all."""
-    measure, whole = problem.setting.measure, problem.setting.variables.all
-    complete = True
-    for part in measure.parts:
-        try:
-            pieces = list(islice(part.pieces(whole | measure.zero), MOST_PIECES + 1))
-            complete &= len(pieces) <= MOST_PIECES
-            yield from (piece.face & whole for piece in pieces[:MOST_PIECES])
-        except Undecided:
-            complete = False
-            yield part.on & whole
-    if complete:
-        yield None
+    """Faces that may have mass, and then None if they could be listed."""
+    from lambdaci.measures.faces import possible_faces
+
+    try:
+        found = list(islice(possible_faces(problem.setting.measure), MOST_FACES + 1))
+    except Undecided:
+        yield from (part.on & problem.setting.variables.all for part in problem.setting.measure.parts)
+    else:
+        yield from (*found, None)
 
 
 def candidate_faces(problem: Problem, timeout: float | None) -> tuple[list[Face], bool]:
@@ -82,8 +78,8 @@ def candidate_faces(problem: Problem, timeout: float | None) -> tuple[list[Face]
         with suppress(Stopped, Undecided), located(problem.name):
             found.update(within(timeout, _suspects, problem))
     listed = sorted(([*members(face)] for face in found if face), key=lambda face: (len(face), face))
-    return [tuple(variables.names[i] for i in face) for face in listed[:MOST_PIECES]], (
-        None in found and len(listed) <= MOST_PIECES
+    return [tuple(variables.names[i] for i in face) for face in listed[:MOST_FACES]], (
+        None in found and len(found) <= MOST_FACES
     )
 
 
@@ -98,12 +94,18 @@ def faces(problem: Problem, timeout: float | None = None) -> Faces:
     return Faces(dict(zip(listed, found, strict=True)), complete)
 
 
-def pair_claims(names: Sequence[str]) -> dict[tuple[str, str], str]:
-    """Each two variables, given all the others."""
-    return {
-        (u, v): f"{u} _||_ {v} | {','.join(x for x in names if x not in (u, v))}".removesuffix(" | ")
-        for u, v in combinations(names, 2)
-    }
+def minimal_graph(problem: Problem, timeout: float | None) -> Any:
+    import networkx as nx
+
+    from lambdaci.api.structure import structure
+
+    found = structure(problem, timeout, ["graph"])
+    if found.unknown or found.edges is None:
+        raise Undecided("; ".join(found.unknown[:3]))
+    graph = nx.Graph(assumptions=found.assumptions)
+    graph.add_nodes_from(problem.variables)
+    graph.add_edges_from(found.edges)
+    return graph
 
 
 def densities(measure: Measure, keep: int) -> dict[tuple[object, Place], Expr]:

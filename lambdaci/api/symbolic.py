@@ -10,9 +10,9 @@ from typing import Any
 
 from flint import fmpq, fmpz
 
+from lambdaci import typeset
 from lambdaci.algebra.expr import NONNEG, PI, POS, Add, Apply, Call, E, Expr, Integral, Num, Symbol, split
 from lambdaci.algebra.printing import sides
-from lambdaci.api import typeset
 from lambdaci.errors import BadInput, quoted
 
 _FUNCTIONS = {"exp": "exp", "log": "log", "Abs": "abs", "sign": "sign", "gamma": "gamma"}

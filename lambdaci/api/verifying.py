@@ -11,6 +11,12 @@ from lambdaci.api.problems import result_of
 from lambdaci.api.results import Result
 from lambdaci.errors import Rejected, located
 from lambdaci.kernel import certificates
+from lambdaci.kernel.rules import Rule, rulebook
+
+
+def inference_rules() -> dict[str, Rule]:
+    """The rules that a proof may use, by name, each with its source and its side condition."""
+    return dict(rulebook().rules)
 
 
 def read_certificate(path: str | PathLike[str]) -> Any:

@@ -6,11 +6,11 @@ from lambdaci.api import display
 from lambdaci.api.problems import Problem
 from lambdaci.api.reading import citation
 from lambdaci.api.results import Result
-from lambdaci.api.typeset import LATEX, latex_text
 from lambdaci.reports.page import answers, surprise
+from lambdaci.typeset import LATEX, latex_text
 
 PREAMBLE = r"""\documentclass{article}
-\usepackage{amsmath,amssymb,graphicx,array,booktabs,longtable}
+\usepackage{amsmath,graphicx}
 \usepackage[margin=2.5cm]{geometry}
 \begin{document}"""
 
@@ -69,6 +69,14 @@ def document(body: str) -> str:
     return f"{PREAMBLE}\n{body.strip()}\n\\end{{document}}\n"
 
 
+def table_document(title: str, tabular: str) -> str:
+    return document(f"{_heading(title)}\n\\noindent{fitted(tabular)}")
+
+
+def _heading(title: str) -> str:
+    return f"\\section*{{\\raggedright {latex_text(title)}}}"
+
+
 def latex_document(
     problem: Problem,
     results: Iterable[Result] | None = None,
@@ -81,4 +89,4 @@ def latex_document(
     if fragment:
         return f"% Needs \\usepackage{{amsmath,graphicx}}.\n{body}"
     notes = latex_text(str(problem.tables.get("notes", "")))
-    return document(f"\\section*{{\\raggedright {latex_text(problem.title)}}}\n{notes}\n\n{body}")
+    return document(f"{_heading(problem.title)}\n{notes}\n\n{body}")

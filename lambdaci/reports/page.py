@@ -7,10 +7,10 @@ from lambdaci import __version__
 from lambdaci.api import display
 from lambdaci.api.problems import Problem
 from lambdaci.api.results import Result, Verdict
-from lambdaci.api.typeset import MATHML
 from lambdaci.errors import Undecided
 from lambdaci.reports.pictures import faces_picture, graph_picture
 from lambdaci.reports.space import measure_picture
+from lambdaci.typeset import MATHML
 
 POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 STYLE = """
@@ -52,7 +52,11 @@ def surprise(problem: Problem, result: Result) -> str:
 
 def _figures(problem: Problem, timeout: float | None) -> Iterator[str]:
     measure = "measure" in problem.tables
-    wanted = {"measure": measure and len(problem.variables) == 3, "graph": True, "faces": measure}
+    wanted = {
+        "measure": measure and len(problem.variables) == 3,
+        "graph": measure or "markov" in str(problem),
+        "faces": measure,
+    }
     for draw, (what, applies) in zip(
         (measure_picture, graph_picture, faces_picture), wanted.items(), strict=True
     ):

@@ -6,55 +6,49 @@ from contextlib import suppress
 
 from lambdaci.api.problems import Problem
 from lambdaci.api.results import Verdict
-from lambdaci.api.survey import pair_claims
 from lambdaci.errors import BadInput, Undecided
 from lambdaci.measures.facts import parse_claim
 from lambdaci.measures.graphs import Graph
 from lambdaci.reports.drawing import BLUE, GREY, INK, ORANGE, PALE, XY, Picture, Shape, label, text_width
 
-MOST_NODES, MOST_PAIRWISE, MOST_COLUMNS = 200, 16, 64
+MOST_NODES, MOST_IN_A_RING, MOST_COLUMNS = 200, 16, 64
 NODE = 15
 Edge = tuple[str, str]
 
 
 def _markov_claims(problem: Problem) -> Iterator[str]:
-    """Those of the file, and then the one that a part's own edges suggest."""
+    """Those of the file, and then that of a recursive model's own DAG."""
     yield from problem.tables.get("given", ())
     yield from (claim for claim, verdict in problem.claims if verdict == Verdict.PROVED)
     for part in problem.tables.get("measure", ())[:1]:
-        if edges := part.get("edges"):
-            arcs = ("{}-{}".format(*e["on"]) if isinstance(e, dict) else "{}->{}".format(*e) for e in edges)
-            yield f"markov({', '.join(arcs)})"
+        if part["kind"] in ("linear", "max-linear"):
+            yield f"markov({', '.join(f'{u}->{v}' for u, v, _ in part['edges'])})"
 
 
 def graph_picture(problem: Problem, timeout: float | None = None) -> Picture:
-    """A graph for which the measure is proved Markov, or else the graph of its pairwise statements."""
+    """A graph for which the measure is proved Markov: the file's own, or else a minimal one."""
     names, variables = problem.variables, problem.setting.variables
     if len(names) > MOST_NODES:
         raise Undecided(f"a graph is drawn for at most {MOST_NODES} variables")
+
+    def picture(edges: list[Edge], directed: bool, assumed: Sequence[str], remark: str = "") -> Picture:
+        assuming = f", assuming {', '.join(assumed)}" * bool(assumed)
+        return Picture(
+            f"Λ is globally Markov for this graph{assuming}.{remark}", _graph(names, edges, directed)
+        )
+
     for claim in _markov_claims(problem):
         with suppress(BadInput):
             fact = parse_claim(claim, variables)
-            if fact.holds and isinstance(graph := fact.detail, Graph):
+            if fact.kind == "markov" and fact.holds and isinstance(graph := fact.detail, Graph):
                 result = problem.prove(claim, timeout)
                 if result.verdict == Verdict.PROVED:
                     edges = [(variables.names[u], variables.names[v]) for u, v in sorted(graph.edges)]
-                    assuming = f", assuming {', '.join(result.assumptions)}" * bool(result.assumptions)
-                    return Picture(
-                        f"Λ is globally Markov for this graph{assuming}.",
-                        _graph(names, edges, [], graph.directed),
-                    )
-    if len(names) > MOST_PAIRWISE:
-        raise Undecided(
-            f"with more than {MOST_PAIRWISE} variables, only the graph of a markov(…) claim is drawn"
-        )
-    pairs = pair_claims(names)
-    results = dict(zip(pairs, problem.prove_each(list(pairs.values()), timeout), strict=True))
-    edges, doubtful = (
-        [pair for pair, r in results.items() if r.verdict == v] for v in (Verdict.REFUTED, Verdict.UNKNOWN)
-    )
-    caption = "Two variables are joined unless they are proved independent given all the others."
-    return Picture(caption + " Dashed: unknown." * bool(doubtful), _graph(names, edges, doubtful, False))
+                    return picture(edges, graph.directed, result.assumptions)
+    if "given" in problem.tables:
+        raise Undecided("the premises name no graph")
+    minimal = problem.graph(timeout)
+    return picture(list(minimal.edges), False, minimal.graph["assumptions"], " No edge can be dropped.")
 
 
 def _layout(names: Sequence[str], edges: Sequence[Edge], gap: float) -> dict[str, XY]:
@@ -78,7 +72,7 @@ def _layout(names: Sequence[str], edges: Sequence[Edge], gap: float) -> dict[str
             if root not in places:
                 place(root, 0)
         return places
-    if len(names) <= MOST_PAIRWISE:
+    if len(names) <= MOST_IN_A_RING:
         radius, turn = max(70, gap * len(names) / 7), 2 * math.pi / len(names)
         return {
             name: (-radius * math.sin(i * turn), -radius * math.cos(i * turn)) for i, name in enumerate(names)
@@ -87,18 +81,17 @@ def _layout(names: Sequence[str], edges: Sequence[Edge], gap: float) -> dict[str
     return {name: (float(x), float(y)) for name, (x, y) in found.items()}
 
 
-def _graph(names: Sequence[str], edges: list[Edge], doubtful: list[Edge], directed: bool) -> list[Shape]:
+def _graph(names: Sequence[str], edges: list[Edge], directed: bool) -> list[Shape]:
     radius = min(max(NODE, *(text_width(name) / 2 + 5 for name in names)), 34)
     widest = max(map(text_width, names))
     inside = widest < 2 * radius
     radius = radius if inside else 7
-    places, shapes = _layout(names, edges + doubtful, max(84, widest + 50)), []
-    for u, v in edges + doubtful:
+    places, shapes = _layout(names, edges, max(84, widest + 50)), []
+    for u, v in edges:
         start, end = complex(*places[u]), complex(*places[v])
         along = (end - start) / (abs(end - start) or 1)
         tip = end - along * (radius + 1)
-        dashed = (u, v) in doubtful
-        shapes.append(Shape("line", [places[u], places[v]], GREY if dashed else INK, 1.6, dashed))
+        shapes.append(Shape("line", [places[u], places[v]], INK, 1.6))
         if directed:
             corners = (tip, tip - along * (11 + 4.5j), tip - along * (11 - 4.5j))
             shapes.append(Shape("area", [(z.real, z.imag) for z in corners]))
