@@ -261,7 +261,7 @@ def lift(value: Operand) -> Expr:
 
 
 def symbol(name: str, range: Interval = POSITIVE, varies: bool = False, binders: int = 0) -> Symbol:
-    identity = (name, range, varies, binders)
+    identity = (name, "" if range == POSITIVE else str(range), varies, binders)
     node: Symbol | None = _nodes.get(identity)
     if node is None:
         node = Symbol()
@@ -353,7 +353,8 @@ def add(*terms: Expr) -> Expr:
 
 
 def mul(*operands: Expr) -> Expr:
-    coefficient, powers = _UNIT, []
+    coefficient = _UNIT
+    powers: list[tuple[Expr, Expr]] = []
     for operand in operands:
         part, factors = split(operand)
         coefficient *= part

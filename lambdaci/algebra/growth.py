@@ -241,7 +241,8 @@ def escape(bound: Bound, variables: Sequence[Symbol], region: Region) -> dict[Sy
         for x, k in part.slope:
             slopes[x][weight] = add(slopes[x][weight], k) if weight in slopes[x] else k
         for options in part.least:
-            shares.append(share := {weight: MINUS_ONE})
+            share: dict[int, Expr] = {weight: MINUS_ONE}
+            shares.append(share)
             for option in options:
                 share[column := next(columns)] = ONE
                 enter(option, column)

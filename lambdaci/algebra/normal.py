@@ -3,7 +3,9 @@
 It equals the formula wherever that is defined. If it is zero, so is the formula; if it is not, nothing follows.
 """
 
-from flint import fmpq, fmpz
+from math import factorial
+
+from flint import fmpq
 
 from lambdaci.algebra import signs as _signs
 from lambdaci.algebra.expr import (
@@ -124,7 +126,7 @@ def _power(base: Expr, exponent: Expr) -> Expr:
     if is_integer(exponent) or base is ZERO:
         return power(base, exponent)
     coefficient, factors = split(base)
-    sizes = [(prime, num(count)) for prime, count in prime_powers(coefficient)]
+    sizes: list[tuple[Expr, Expr]] = [(prime, num(count)) for prime, count in prime_powers(coefficient)]
     sizes += [(_size(b, k), k) for b, k in factors]
     return mul(*(_settled(b, expand(mul(k, exponent))) for b, k in sizes))
 
@@ -250,11 +252,12 @@ def _extreme(name: str, args: list[Expr]) -> Expr:
 
 def _gamma(x: Expr) -> Expr:
     """Γ(x + 1) = x·Γ(x), down to the lowest positive argument."""
-    factors, total = [], expand(x)
+    factors: list[Expr] = []
+    total = expand(x)
     if constant_term(total) > 200:
         return call("gamma", x)
     if isinstance(total, Num) and total.value.q == 1 and total.value > 0:
-        return num(fmpz.fac_ui(int(total.value.p) - 1))
+        return num(factorial(int(total.value.p) - 1))
     while len(factors) < 200 and constant_term(total) >= 1 and _signs.signs(total - 1) == POS:
         total -= 1
         factors.append(normal(total))

@@ -219,8 +219,7 @@ class _Concave:
                 mass, gap = mass + float((low / scale).mid()), gap + min(width, 1e6)
             narrow = min(heap[0][3]) < 2**-30
             if gap <= tolerance * mass or len(self.logs) > MOST_EVALUATIONS or narrow:
-                low, high = (sum((item[side] for item in heap), arb(0)) for side in (5, 6))  # type: ignore[misc]
-                return low.union(high + tail)
+                return sum((item[5] for item in heap), arb(0)).union(sum((item[6] for item in heap), tail))
             width, _, middle, radii, axis, low, _ = heappop(heap)
             mass, gap = mass - float((low / scale).mid()), gap - min(-width, 1e6)
             boxes = _halves(middle, radii, axis)

@@ -58,10 +58,10 @@ def positive_solution(
     def multipliers(row: Row, side: int) -> dict[int, Expr]:
         return {SMALL - 1 - j: lift(x * side) for j, x in row.items() if j < SMALL}
 
-    for column in free:
-        usable = (i for i, row in enumerate(rows) if column in row and not signs(row[column]) & ZERO_SIGN)
+    for j in free:
+        usable = (i for i, row in enumerate(rows) if j in row and not signs(row[j]) & ZERO_SIGN)
         if (index := next(usable, None)) is not None:
-            pivot(index, column)
+            pivot(index, j)
             del rows[index]
     basis: list[int] = []
     for index in range(len(rows)):

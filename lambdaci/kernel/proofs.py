@@ -50,7 +50,8 @@ def replay(setting: Setting, proof: Entry) -> Step:
             if name == "cases":
                 on = item["witness"]["on"].text()
                 pairs = zip(setting.cases(on), item["branches"].items(3), strict=True)
-                steps.append(setting.join(fact, on, [case and replay(case, part) for case, part in pairs]))
+                branches = [replay(case, part) if case else None for case, part in pairs]
+                steps.append(setting.join(fact, on, branches))
             else:
                 premises = [steps[number - 1] for number in cited]
                 contrapose = item["contrapose"].integer() if "contrapose" in item else None

@@ -123,7 +123,8 @@ class Rulebook:
 
 
 def read_rulebook(folder: Path) -> Rulebook:
-    rules, wording = {}, {}
+    rules: dict[str, Rule] = {}
+    wording: dict[str, Mapping[str, str]] = {}
     for path in sorted(folder.glob("*.toml")):
         with located(path):
             tables = Entry(tomllib.loads(path.read_text(encoding="utf-8"))).only("facts", "rule")

@@ -117,7 +117,9 @@ class Setting:
         """The settings where the formula `on` is negative, zero and positive; None for an empty one."""
         require(self.depth < limits.CASE_DEPTH, "the cases are nested too deeply")
         if on not in self._cases:
-            self._cases[on] = tuple(scope and self._narrowed(scope) for scope in self.scope.split(on))
+            self._cases[on] = tuple(
+                self._narrowed(scope) if scope else None for scope in self.scope.split(on)
+            )
         return self._cases[on]
 
     def join(self, fact: Fact, on: str, branches: Sequence[Step | None]) -> Step:

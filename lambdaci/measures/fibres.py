@@ -126,6 +126,7 @@ class Fibre:
         """λ(a, b), λ(a′, b′), λ(a, b′) and λ(a′, b), for (a, b) in the first cell and (a′, b′) in the second."""
         (row, column), (other_row, other_column) = first, second
         a, b = ({x: primed(x) for x in self.own(place)} for place in second)
+        corners: tuple[tuple[Cell, dict[Symbol, Symbol]], ...]
         corners = ((first, {}), (second, a | b), ((row, other_column), b), ((other_row, column), a))
         return [
             substitute(self.entry(*cell) if entries is None else entries.get(cell, ZERO), primes)

@@ -187,10 +187,9 @@ def _read_parameter(name: str, entry: Entry, constants: Scope) -> tuple[Expr, li
             entry.fail("the interval is empty")
         return low, []
     # An irrational end is a constraint inside a slightly wider range.
-    outer = [e and (e.value if isinstance(e, Num) else value_range(e)[i]) for i, e in enumerate(ends)]
-    x = symbol(
-        name, Interval(outer[0], outer[1], closed[0] and low is not None, closed[1] and high is not None)
-    )
+    outer_low = None if low is None else low.value if isinstance(low, Num) else value_range(low).low
+    outer_high = None if high is None else high.value if isinstance(high, Num) else value_range(high).high
+    x = symbol(name, Interval(outer_low, outer_high, closed[0] and bool(low), closed[1] and bool(high)))
     facts = [
         ((x - end) * side, NONNEG if has else POS)
         for end, side, has in ((low, 1, closed[0]), (high, -1, closed[1]))

@@ -14,10 +14,9 @@ from lambdaci.kernel.checks.validity import doubtful_sets
 from lambdaci.kernel.steps import Setting, Step
 from lambdaci.measures.facts import Fact, independent
 from lambdaci.search import graphical
-from lambdaci.search.attempts import first_of, optional
+from lambdaci.search.attempts import Attempt, Decisive, first_of, optional
 from lambdaci.search.implication.tables import by_counting
 from lambdaci.search.statements import Statement
-from lambdaci.search.witnesses import Attempt
 
 MOST_CASES = 2000
 MOST_INSTANCES = 200_000
@@ -82,12 +81,8 @@ class Prover:
                 step = attempt(prover) if attempt else prover.decide(fact)
             except Rejected as failure:
                 on = str(failure.on) if isinstance(failure, Undecided) and failure.on else ""
-                cases = (
-                    on
-                    and on not in path
-                    and next(fuel, None) is not None
-                    and optional(partial(setting.cases, on))
-                )
+                fresh = bool(on) and on not in path and next(fuel, None) is not None
+                cases = optional(partial(setting.cases, on)) if fresh else None
                 if not cases:
                     raise Contrary(str(failure), setting) from None
                 # The boundary is where a claim most often fails, so it goes first.
@@ -132,7 +127,8 @@ class Prover:
     def _attempts(self, fact: Fact) -> Iterator[Attempt]:
         for kind in dict.fromkeys(part.kind for part in self.setting.measure.parts):
             if family := _family(kind):
-                yield partial(family.settle, self, fact)
+                # A family's cases are far cheaper than the general route, so its doubts end the search.
+                yield Decisive(partial(family.settle, self, fact))
         yield partial(graphical.settle, self, fact)
         kind = fact.kind
         # On few variables a derivation is short, and says more than a count.

@@ -12,8 +12,8 @@ from lambdaci.kernel.steps import Step
 from lambdaci.measures.facts import Fact, independent
 from lambdaci.measures.fibres import fibres
 from lambdaci.measures.variables import members, subset_of, subsets
-from lambdaci.search.attempts import first_of, optional
-from lambdaci.search.witnesses import Attempt, Corners, mixed
+from lambdaci.search.attempts import Attempt, first_of, optional
+from lambdaci.search.witnesses import Corners, mixed
 
 if TYPE_CHECKING:
     from lambdaci.search.prover import Prover

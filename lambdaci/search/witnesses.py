@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 from itertools import combinations_with_replacement, islice, product
@@ -34,9 +34,8 @@ from lambdaci.kernel.checks.products import determined, views
 from lambdaci.kernel.steps import Setting, Step
 from lambdaci.measures.facts import Fact
 from lambdaci.measures.fibres import Cell, Fibre, fibres, minor
-from lambdaci.search.attempts import optional
+from lambdaci.search.attempts import Attempt, optional
 
-Attempt = Callable[[], Step | None]
 MOST_PAIRS = 3000
 
 
@@ -76,7 +75,7 @@ class Corners:
             pairs = combinations_with_replacement(sorted(cells, key=cost.__getitem__), 2)
             for first, second in islice(pairs, max(MOST_PAIRS, 2 * len(cells))):
                 if all(p != q or table.own(p) for p, q in zip(first, second, strict=True)):
-                    corners = list(product(*zip(first, second, strict=True)))
+                    corners = list(product((first[0], second[0]), (first[1], second[1])))
                     work = sum(cost.get(corner, 0) for corner in corners)
                     if hidden or not work:
                         found.append((all(corner in cost for corner in corners), work, table, first, second))
@@ -139,7 +138,7 @@ class Corners:
                         return step
                 except Undecided as doubt:
                     failure = failure if failure and failure.on else doubt
-            if step := form.free and optional(partial(self._corners, *pair, None)):
+            if form.free and (step := optional(partial(self._corners, *pair, None))):
                 return step
         if failure:
             raise failure

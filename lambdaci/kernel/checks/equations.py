@@ -81,7 +81,8 @@ def _face(setting: Setting, orthant: dict[int, int]) -> str:
 
 
 def factorises(setting: Setting, fact: Fact, premises: Sequence[Fact], witness: Entry) -> Note:
-    (a, b, c), measure, note = fact.sets, setting.measure, []
+    (a, b, c), measure = fact.sets, setting.measure
+    note: list[list[str | Expr]] = []
     for orthant in orthants(measure, a | b | c):
         left, right = sides_of_factorisation(measure, orthant, a, b, c)
         if not excluded(orthant, a, b, c) and any(orthant.values()):

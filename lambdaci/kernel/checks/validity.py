@@ -30,7 +30,8 @@ def doubtful_sets(measure: Measure, restricted: bool) -> list[tuple[int, int]]:
 
     If it is positive, some piece on a face F with d ∈ F ⊂ D has mass, and the set for (d, F) lies inside.
     """
-    whole, found = measure.variables.all, {}
+    whole = measure.variables.all
+    found: dict[tuple[int, int], None] = {}
     for part in measure.parts:
         if not part.explosive():
             for piece in part.whole:

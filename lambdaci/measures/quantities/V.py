@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from lambdaci.algebra.expr import Expr, add, call, mul
 from lambdaci.errors import BadInput
+from lambdaci.measures.closed_forms import exponent_function
 from lambdaci.measures.measure import Measure
 from lambdaci.measures.quantities import Quantity, read_orthant
 from lambdaci.measures.quantities.mass import mass_of
@@ -21,4 +22,10 @@ def evaluate(arguments: str, measure: Measure) -> Quantity:
         below = [call("atleast", y - point[i]) for i, y in sizes.items()]
         return add(*(mul(call("above", point[i] - y), *below[:n]) for n, (i, y) in enumerate(sizes.items())))
 
-    return Quantity(mass_of(measure, keep, exceeds), {y.name: y for y in sizes.values()})
+    parts = [part for part in measure.parts if part.on & keep]
+    known = {part: exponent_function(part, sizes) for part in parts if not part.on & measure.zero}
+    others = Measure(
+        [part for part in parts if not known.get(part)], measure.scope, measure.variables, measure.zero
+    )
+    total = mass_of(others, keep, exceeds)
+    return Quantity(total and add(total, *filter(None, known.values())), {y.name: y for y in sizes.values()})

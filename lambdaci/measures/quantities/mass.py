@@ -34,7 +34,7 @@ def mass_of(measure: Measure, keep: int, indicator: Callable[[Mapping[int, Expr]
         if piece.ladder:
             raise Undecided("the mass of a set is not computed for a ladder")
         fresh = {t: coordinate(f"inner {t.name}") for t in piece.latents}
-        point = dict.fromkeys(members(keep), ZERO)
+        point: dict[int, Expr] = dict.fromkeys(members(keep), ZERO)
         point |= {i: substitute(c.formula, fresh) for i, c in piece.coordinates.items()}
         f = substitute(piece.density, fresh) * indicator(point)
         terms.append(integrate(f, list(fresh.values()), measure.region, eager=True))
