@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from lambdaci.errors import Rejected
 from lambdaci.kernel.checks.graphical import statements
 from lambdaci.kernel.checks.logic import graph_of, instances, unordered
-from lambdaci.kernel.steps import Step
+from lambdaci.kernel.steps import Setting, Step
 from lambdaci.measures.facts import Fact, independent
 from lambdaci.measures.measure import Measure
 from lambdaci.measures.part import Explicit
@@ -29,6 +29,16 @@ def settle(prover: Prover, fact: Fact) -> Step | None:
     if fact.kind == "markov" and not graph_of(fact).directed and graph_of(fact).nodes.bit_count() > 4:
         return _by_nodes(prover, fact)
     return None
+
+
+def quick_axiom(setting: Setting, name: str) -> bool:
+    """Whether (L4) or (L5) holds without going through its instances on all the variables."""
+    from lambdaci.search.prover import Prover
+
+    prover = Prover(setting)
+    if name == "L4":
+        return bool(prover.granted(L4, cheap=True))
+    return bool(optional(partial(prover.everywhere, L5, lambda case: first_of([partial(settle, case, L5)]))))
 
 
 def has_families(measure: Measure) -> bool:
@@ -82,8 +92,9 @@ def _intersection(prover: Prover, enumerate_: bool) -> Step | None:
 
     def within(found: list[int]) -> Step:
         fact = Fact("graphoid", (sum(found),))
-        if step := optional(partial(prover.infer, "graphoid-positive", fact)):
-            return step
+        for rule in ("forest-graphoid", "graphoid-positive"):
+            if step := optional(partial(prover.infer, rule, fact)):
+                return step
         if not (e1 := prover.granted(E1)):
             raise Rejected("(E1) is not shown")
         if len(found) > 1:

@@ -75,3 +75,13 @@ def residual(setting: Setting, fact: Fact, premises: Sequence[Fact], witness: En
         isinstance(fact.detail, Equation) and fact.detail.quantity == "eta", "the identity is not about η"
     )
     return (equations.equal if fact.holds else equations.different)(setting, fact, premises, witness)
+
+
+def faithful(setting: Setting, fact: Fact, premises: Sequence[Fact], witness: Entry) -> Note:
+    """`open_path` applies to every path, so the statements are the separations, and these satisfy (L5)."""
+    forest, region = alone(setting, fact.sets[0], Forest), setting.scope.region
+    require(forest.explodes(), "the margin is not shown to have infinite mass")
+    for edge in forest.edges:
+        require(edge.link.homogeneous, "an edge is not homogeneous")
+        require(edge.link.positive or region.shows(1 - edge.p, POS), "an edge has a density that may vanish")
+    return [["the statements that hold are exactly the separations in the forest of the edges with p > 0"]]

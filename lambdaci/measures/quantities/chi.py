@@ -4,15 +4,12 @@ from collections.abc import Mapping
 
 from lambdaci.algebra.asymptotics import degree, limit
 from lambdaci.algebra.cells import shown
-from lambdaci.algebra.expr import HALF, ONE, POS, ZERO, Expr, add, call, coordinate, lift, mul
+from lambdaci.algebra.expr import ONE, POS, ZERO, Expr, add, call, coordinate, mul
 from lambdaci.algebra.normal import normal
 from lambdaci.errors import BadInput, Undecided
-from lambdaci.measures.kinds._family import Family
+from lambdaci.measures.closed_forms import exponent_function
 from lambdaci.measures.kinds.forest import Forest
-from lambdaci.measures.kinds.husler_reiss import HuslerReiss
 from lambdaci.measures.kinds.log_gaussian import LogGaussian
-from lambdaci.measures.kinds.logistic import Logistic
-from lambdaci.measures.kinds.negative_logistic import NegativeLogistic
 from lambdaci.measures.measure import Measure
 from lambdaci.measures.part import Part
 from lambdaci.measures.quantities import Quantity, read_orthant
@@ -30,49 +27,29 @@ def read_pair(arguments: str, measure: Measure) -> tuple[int, int]:
     return i, j
 
 
-def _husler_reiss(gamma: Expr) -> Expr:
-    return 2 - 2 * call("Phi", gamma**HALF / 2)
-
-
-def _closed_form(part: Part, i: int, j: int) -> Expr | None:
-    """χ for a part with both margins y⁻², where a formula is known."""
-    if isinstance(part, HuslerReiss):
-        return _husler_reiss(lift(part.variogram.rows[part.position[i]][part.position[j]]))
-    if isinstance(part, Logistic):
-        return 2 - lift(2) ** part.theta
-    if isinstance(part, NegativeLogistic):
-        return lift(2) ** (-1 / part.theta)
-    if isinstance(part, Forest) and part.margin is Family.margin:
-        edges = part.edges_between(i, j)
-        gammas, alive = (
-            [edge.link.gamma for edge in edges if edge.link.gamma],
-            mul(*(edge.p for edge in edges)),
-        )
-        if len(gammas) == len(edges):
-            return alive * _husler_reiss(add(*gammas)) if edges else ZERO
-        if len(edges) == 1 and (family := edges[0].link.family) and (own := _closed_form(family, i, j)):
-            return alive * own
-    return None
+def _closed_tail(part: Part, nodes: tuple[int, ...], level: Expr) -> Expr | None:
+    whole = exponent_function(part, dict.fromkeys(nodes, level))
+    singles = [found for v in nodes if (found := exponent_function(part, {v: level}))]
+    return whole and (add(*singles) - whole if len(singles) == 2 else whole if len(nodes) == 1 else None)
 
 
 def _tail(measure: Measure, nodes: tuple[int, ...], level: Expr) -> Expr:
-    """Λ(each of these coordinates exceeds the level)."""
+    """Λ(each of these one or two coordinates exceeds the level)."""
 
     def exceeds(point: Mapping[int, Expr]) -> Expr:
         return mul(*(call("above", point[v] - level) for v in nodes))
 
     terms, keep = [], subset_of(nodes)
     for part in measure.parts:
-        if keep & ~part.on:
-            continue
-        plain = not part.source.moves and not part.on & measure.zero
-        if plain and len(nodes) == 2 and (closed := _closed_form(part, *nodes)):
-            terms.append(part.source.weight * closed / level)
-        elif found := mass_of(Measure([part], measure.scope, measure.variables, measure.zero), keep, exceeds):
+        if not keep & ~part.on:
+            found = None if part.on & measure.zero else _closed_tail(part, nodes, level)
+            found = found or mass_of(
+                Measure([part], measure.scope, measure.variables, measure.zero), keep, exceeds
+            )
+            if not found:
+                raise Undecided("a mass away from the origin is infinite")
             terms.append(found)
-        else:
-            raise Undecided("a mass away from the origin is infinite")
-    return add(*terms)
+    return normal(add(*terms))
 
 
 def _homogeneous(measure: Measure, keep: int) -> bool:

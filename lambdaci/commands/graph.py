@@ -1,0 +1,34 @@
+"""Describe an undirected graph: cliques, separators, the factorisation of Theorem 6.4, and allowed faces."""
+
+from argparse import ArgumentParser, Namespace
+
+from lambdaci.api.graphical import MOST_LISTED, graph
+from lambdaci.commands._shared import UNKNOWN, add_json, print_json
+from lambdaci.errors import BadInput
+
+
+def arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("edges", nargs="*", metavar="EDGES", help="such as '1-2-3, 2-4'")
+    parser.add_argument("--variables", metavar="N|NAMES", help="such as 4 or a,b,c (default: those named)")
+    parser.add_argument(
+        "--list",
+        type=int,
+        default=MOST_LISTED,
+        metavar="N",
+        help=f"list up to N faces (default {MOST_LISTED})",
+    )
+    add_json(parser)
+
+
+def run(options: Namespace) -> int:
+    if options.list < 0:
+        raise BadInput("--list: expected a number of faces")
+    nodes = options.variables
+    if nodes is not None:
+        nodes = int(nodes) if nodes.strip().isdecimal() else [name.strip() for name in nodes.split(",")]
+    found = graph(", ".join(text.strip(", ") for text in options.edges), nodes, options.list)
+    if options.json:
+        print_json(found.as_json())
+    else:
+        print(found)
+    return UNKNOWN if found.allowed is None else 0

@@ -1,0 +1,69 @@
+"""Exponent functions of the families, where a formula is known."""
+
+from collections.abc import Mapping
+from itertools import combinations
+
+from lambdaci.algebra.expr import HALF, POS, ZERO, Expr, add, call, lift, log, mul
+from lambdaci.measures.kinds._family import Family
+from lambdaci.measures.kinds.forest import Forest
+from lambdaci.measures.kinds.husler_reiss import HuslerReiss
+from lambdaci.measures.kinds.log_gaussian import LogGaussian
+from lambdaci.measures.kinds.logistic import Logistic
+from lambdaci.measures.kinds.negative_logistic import NegativeLogistic
+from lambdaci.measures.part import Part
+
+MOST_ALTERNATING = 10
+
+
+def exponent_function(part: Part, levels: Mapping[int, Expr]) -> Expr | None:
+    """The part's mass where some of these coordinates exceeds its positive level."""
+    source, own = part.source, {i: y for i, y in levels.items() if part.on >> i & 1}
+    for i in own if source.moves else ():
+        scale, power = source.moves[i]
+        if not source.region.shows(scale, POS):
+            return None
+        own[i] = (own[i] / scale) ** (1 / power)
+    found = _plain(part, own) if own else ZERO
+    return found and source.weight * found
+
+
+def _husler_reiss(gamma: Expr, x: Expr, y: Expr) -> Expr:
+    """Example 2.2."""
+    root = gamma**HALF
+    return add(*(call("Phi", root / 2 + log(v / u) / root) / u for u, v in ((x, y), (y, x))))
+
+
+def _plain(part: Part, levels: dict[int, Expr]) -> Expr | None:
+    ys = list(levels.values())
+    if len(ys) == 1 and isinstance(part, Family | Forest):
+        if part.margin is LogGaussian.margin:
+            return -log(call("Phi", log(ys[0])))
+        return 1 / ys[0] if part.margin is Family.margin else None
+    if isinstance(part, Logistic):
+        return add(*(y ** (-1 / part.theta) for y in ys)) ** part.theta
+    if isinstance(part, NegativeLogistic) and len(ys) <= MOST_ALTERNATING:
+        groups = (group for count in range(len(ys)) for group in combinations(ys, count + 1))
+        return -add(*((-1) ** len(g) * add(*(y**part.theta for y in g)) ** (-1 / part.theta) for g in groups))
+    if len(ys) != 2:
+        return None
+    i, j = levels
+    if isinstance(part, HuslerReiss):
+        return _husler_reiss(lift(part.variogram.rows[part.position[i]][part.position[j]]), *ys)
+    if isinstance(part, LogGaussian) and part.regular():
+        return -log(part.distribution(*map(log, ys)))
+    return _forest_pair(part, levels) if isinstance(part, Forest) else None
+
+
+def _forest_pair(forest: Forest, levels: dict[int, Expr]) -> Expr | None:
+    """The margin on two nodes is again (20), with the product of the p on their path."""
+    first, second = (_plain(forest, {i: y}) for i, y in levels.items())
+    edges = forest.edges_between(*levels)
+    if not first or not second or not edges:
+        return first and second and first + second
+    gammas, family = [edge.link.gamma for edge in edges if edge.link.gamma], edges[0].link.family
+    if len(gammas) == len(edges):
+        joint: Expr | None = _husler_reiss(add(*gammas), *levels.values())
+    else:
+        joint = _plain(family, levels) if family and len(edges) == 1 else None
+    alive = mul(*(edge.p for edge in edges))
+    return joint and alive * joint + (1 - alive) * (first + second)
