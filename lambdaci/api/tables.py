@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from lambdaci import typeset
 from lambdaci.algebra.expr import Expr
 from lambdaci.algebra.normal import normal
-from lambdaci.api import typeset
 from lambdaci.api.problems import Problem
 from lambdaci.api.results import Verdict
 from lambdaci.errors import BadInput, Undecided, located, quoted
