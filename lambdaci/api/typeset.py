@@ -1,5 +1,0 @@
-"""What `tables` uses of `lambdaci.typeset`."""
-
-from lambdaci.typeset import LATEX, formula, latex_text
-
-__all__ = ["LATEX", "formula", "latex_text"]
