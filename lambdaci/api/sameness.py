@@ -72,7 +72,9 @@ def _decide(old: Problem, new: Problem) -> Sameness:
         )
     for where, before, after, _ in _pairs(left, right, left.variables.all):
         if not shown(before - after, ZERO_SIGN, left.scope.region):
-            raise Undecided(f"{where} and was shown neither equal nor unequal: {quoted(before - after, 200)}")
+            raise Undecided(
+                f"the change in {where} was shown neither zero nor nonzero: {quoted(before - after, 200)}"
+            )
     return Sameness(Verdict.PROVED, f"on every face, ray and atom the difference is zero{reading}")
 
 
@@ -152,9 +154,7 @@ def _pairs(left: Setting, right: Setting, keep: int) -> Iterator[tuple[str, Expr
     for (_, place), (before, after) in terms.items():
         spread = any(c.latent for _, c in place)
         of = "" if keep == left.variables.all else f" of the marginal on {{{left.variables.show(keep)}}}"
-        where = (
-            f"the {'density' if spread else 'mass'}{of} at {describe(place, keep, left.variables)} changed"
-        )
+        where = f"the {'density' if spread else 'mass'}{of} at {describe(place, keep, left.variables)}"
         yield where, add(*before), add(*after), apart or spread
 
 
@@ -182,6 +182,6 @@ def _witnesses(left: Setting, right: Setting, keep: int) -> Iterator[str]:
                     if (point := somewhere(was - now, NONZERO, region)) is None:
                         continue
                     at = ", ".join(f"{name} = {value}" for name, value in values.items())
-                    forms = f" from {was} to {now}" if was.size + now.size < 80 else ""
-                    near = f", which differ near {at_point(point)}" if forms else f" near {at_point(point)}"
-                    yield f"{f'for {at}, ' if at else ''}{where}{forms}{near if point else ''}"
+                    forms = f"\n  from {was}\n  to   {now}" if was.size + now.size < 150 else ""
+                    near = f"\n  near {at_point(point)}" if point else ""
+                    yield f"{f'for {at}, ' if at else ''}{where} changed{forms}{near}"

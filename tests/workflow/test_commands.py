@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 import tomllib
@@ -87,8 +88,6 @@ def test_reproduce_notices_a_broken_result(run, broken, monkeypatch):
 
 
 def test_the_docs_name_what_exists():
-    import re
-
     papers, commands = ((DOCS / name).read_text("utf-8") for name in ("papers.md", "commands.md"))
     cited = {
         name
@@ -110,10 +109,13 @@ def test_options_may_stand_between_claims(run):
 
 
 def test_prove_loads_no_heavy_library(run):
-    code = "import sys; from lambdaci.cli import main; main(['prove', 'model.toml', 'E1', '--timeout', '99']); print(*sys.modules)"
+    code = "import sys; from lambdaci.cli import main; main(sys.argv[1:]); print(*sys.modules)"
     loaded = set(
         subprocess.run(
-            [sys.executable, "-c", code], capture_output=True, text=True, check=True
+            [sys.executable, "-c", code, "prove", "model.toml", "E1"],
+            capture_output=True,
+            text=True,
+            check=True,
         ).stdout.split()
     )
     assert "lambdaci.api.problems" in loaded

@@ -10,6 +10,7 @@ import pytest
 
 import lambdaci as lc
 from lambdaci import atom, density, measure, ray
+from lambdaci.api.sameness import sameness
 
 
 def changes(found):
@@ -133,8 +134,6 @@ def test_one_edge_of_a_large_forest():
     def path(last):
         edges = [{"on": [v, v + 1], "gamma": last if v == 30 else 1, "p": "1/2"} for v in range(1, 40)]
         return measure(40, lc.forest(edges))
-
-    from lambdaci.api.sameness import sameness
 
     ((same, reason),) = sameness(path(1), path(2))
     assert (same, "marginal on {30,31}" in reason) == ("refuted", True)

@@ -85,7 +85,9 @@ import sys, time
 from lambdaci.cli import main
 from lambdaci.search.measure_solver import MeasureSolver
 solve = MeasureSolver.solve
-MeasureSolver.solve = lambda self, claim: time.sleep(500) if self.setting.problem.title == "stuck" else solve(self, claim)
+def slow(self, claim):
+    return time.sleep(500) if self.setting.problem.title == "stuck" else solve(self, claim)
+MeasureSolver.solve = slow
 sys.exit(main(sys.argv[1:]))
 """
 

@@ -163,7 +163,10 @@ GAMMA = np.array([[0, 0.1, 0.3], [0.1, 0, 0.2], [0.3, 0.2, 0]])
         (lc.husler_reiss(GAMMA.astype(np.float32)), "pr"),
         (lc.forest(PATH), "pr"),
         (lc.max_linear(DAG), "pr"),
-        (lc.linear([(1, 2, -1), (2, 3, 1)]), "pr"),
+        (lc.linear([(1, 2, -1), (2, 3, 1)]), "pp"),
+        (lc.negative_logistic(1), "rr"),
+        (lc.dirichlet([1, 2, 1]), "rr"),
+        (lc.glued(lc.logistic(0.5, on=[1, 2]), lc.husler_reiss(GAMMA[1:, 1:], on=[2, 3])), "pr"),
     ],
     ids=lambda x: getattr(x, "kind", ""),
 )

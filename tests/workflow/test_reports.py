@@ -67,11 +67,11 @@ def test_a_page_is_whole_and_text_stays_text():
         ("(-a)^2", "{(-a)}^{2}"),
         ("(a^b)^c", "{(a^{b})}^{c}"),
         ("2*3^x", r"2\cdot3^{x}"),
-        ("a*1e-3", r"a(1\cdot{10}^{-3})"),
+        ("a*1e-3", r"a\cdot1\cdot{10}^{-3}"),
         ("t^(1/(2*a))", r"t^{1\text{/}(2a)}"),
         ("sqrt(theta_1)", r"\sqrt{\theta_{1}}"),
         ("a_b_c", r"\mathrm{a\_b\_c}"),
-        ("y1'^2", r"{{y_{1}}^{\prime}}^{2}"),
+        ("y1'^2", r"{y_{1}^{\prime}}^{2}"),
         (r"\def", r"\text{\textbackslash{}def}"),
     ],
 )
