@@ -6,7 +6,6 @@ import signal
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from importlib import import_module
 from queue import Empty, SimpleQueue
 from threading import Thread
 from typing import IO, Any, TypeVar
@@ -15,8 +14,6 @@ from lambdaci.errors import BadInput, Rejected
 
 T = TypeVar("T")
 FORK = sys.platform == "linux"
-_needed: list[str] = []
-"""Modules that a child had to load. They are loaded here before the next fork, so that it inherits them."""
 
 
 class Stopped(Exception):
@@ -26,12 +23,8 @@ class Stopped(Exception):
 def _serve(pipe: IO[bytes], seconds: float, work: Callable[..., Iterable[object]], *given: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
-    known = len(sys.modules)
-
     def send(tag: str, item: object) -> None:
-        nonlocal known
-        loaded = [name for name in list(sys.modules)[known:] if name.startswith("lambdaci.")]
-        data, known = pickle.dumps((tag, item, loaded)), len(sys.modules)
+        data = pickle.dumps((tag, item))
         if hasattr(signal, "alarm"):
             signal.alarm(0)
         pipe.write(data)
@@ -59,8 +52,6 @@ def _serve(pipe: IO[bytes], seconds: float, work: Callable[..., Iterable[object]
 @contextmanager
 def _forked(*arguments: Any) -> Iterator[IO[bytes]]:
     """Not through multiprocessing, which is slow to load and lets no worker of a pool have children."""
-    while _needed:
-        import_module(_needed.pop())
     ours, theirs = os.pipe()
     if not (child := os.fork()):
         try:
@@ -95,13 +86,9 @@ def _listen(pipe: IO[bytes], messages: "SimpleQueue[tuple[str, Any]]") -> None:
     with pipe:
         try:
             while True:
-                tag, item, loaded = pickle.load(pipe)
-                _needed.extend(loaded if FORK else ())
-                messages.put((tag, item))
+                messages.put(pickle.load(pipe))
         except (EOFError, pickle.UnpicklingError):
             messages.put(("error", Stopped("the computation was ended, perhaps for want of memory")))
-        except Exception as error:
-            messages.put(("error", error))
 
 
 def within(seconds: float | None, work: Callable[..., Iterable[T]], *given: Any) -> Iterator[T]:

@@ -69,6 +69,29 @@ def _factor(given: Any, style: Style) -> str:
     return style.fenced(value(given, style)) if bracket else value(given, style)
 
 
+def _edge(edge: Any, kind: str, style: Style) -> str:
+    ends, rest = (
+        (edge["on"], {k: x for k, x in edge.items() if k != "on"})
+        if isinstance(edge, dict)
+        else (edge[:2], edge[2])
+    )
+    link = style.sign("→") if kind.endswith("linear") else style.words("–")
+    return style.row(
+        name(str(ends[0]), style), link, name(str(ends[1]), style), style.words(": "), value(rest, style)
+    )
+
+
+def _function(head: str, declared: Tables, style: Style) -> str:
+    items = [formula(head, style), style.words(" is any positive function")]
+    if "mass" in declared:
+        items.append(style.words(f" with (B) and {declared['mass']} mass"))
+    if "margins" in declared:
+        items += [style.words(", with margins "), value(declared["margins"], style)]
+    for over, result in declared.get("integrals", {}).items():
+        items += [style.words(f", whose integral over {over} is "), value(result, style)]
+    return style.row(*items)
+
+
 def _part(part: Tables, variables: Variables, style: Style) -> tuple[str, str]:
     """The term, and where it lives."""
     kind, on = part["kind"], [str(x) for x in part.get("on", variables.names)]
@@ -94,7 +117,15 @@ def _part(part: Tables, variables: Variables, style: Style) -> tuple[str, str]:
     elif kind == "atom":
         term = [style.script(name("delta", style), value(own["at"], style), False)]
     else:
-        term = [style.words(kind.replace("husler-reiss", "Hüsler–Reiss")), style.fenced(value(own, style))]
+        edges = [[_edge(edge, kind, style)] for edge in own.pop("edges", ())[: MOST_ITEMS + 1]]
+        edges[MOST_ITEMS:] = [
+            [style.words(f"… {len(part['edges']) - MOST_ITEMS:,} more")] for _ in edges[MOST_ITEMS:]
+        ]
+        inside = [style.grid(edges)] * bool(edges) + [value(own, style)] * bool(own)
+        term = [
+            style.words(kind.replace("husler-reiss", "Hüsler–Reiss")),
+            style.fenced(listed(inside, style)),
+        ]
     weight = [_factor(part["weight"], style), style.sign("·")] if "weight" in part else []
     for key in ("scale", "power"):
         where += [style.words(f"{', ' * bool(where)}{key} "), value(part[key], style)] if key in part else []
@@ -155,10 +186,7 @@ def problem(shown: Problem, style: Style) -> str:
         style.row(formula(head, style), style.sign("="), value(body, style))
         for head, body in tables.get("define", {}).items()
     ]
-    below += [
-        style.row(formula(head, style), style.words(" is any function as declared"))
-        for head in tables.get("functions", {})
-    ]
+    below += [_function(head, declared, style) for head, declared in tables.get("functions", {}).items()]
     ranges = [
         style.row(name(x, style), style.sign("∈"), _interval(r, style))
         for x, r in tables.get("parameters", {}).items()

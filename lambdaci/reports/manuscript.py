@@ -9,11 +9,6 @@ from lambdaci.api.results import Result
 from lambdaci.reports.page import answers, surprise
 from lambdaci.typeset import LATEX, latex_text
 
-PREAMBLE = r"""\documentclass{article}
-\usepackage{amsmath,graphicx}
-\usepackage[margin=2.5cm]{geometry}
-\begin{document}"""
-
 
 def fitted(box: str, width: str = r"\linewidth") -> str:
     """Shrunk if it is too wide."""
@@ -65,12 +60,15 @@ def latex_proof(result: Result, remark: str = "") -> str:
     return "\n".join(lines).rstrip() + "\n"
 
 
-def document(body: str) -> str:
-    return f"{PREAMBLE}\n{body.strip()}\n\\end{{document}}\n"
+def document(body: str, orientation: str = "portrait") -> str:
+    packages = [r"\usepackage{amsmath,graphicx}", rf"\usepackage[margin=2.5cm,{orientation}]{{geometry}}"]
+    return "\n".join(
+        [r"\documentclass{article}", *packages, r"\begin{document}", body.strip(), "\\end{document}\n"]
+    )
 
 
 def table_document(title: str, tabular: str) -> str:
-    return document(f"{_heading(title)}\n\\noindent{fitted(tabular)}")
+    return document(f"{_heading(title)}\n\\noindent{fitted(tabular)}", "landscape")
 
 
 def _heading(title: str) -> str:

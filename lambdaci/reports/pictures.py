@@ -75,7 +75,8 @@ def _layout(names: Sequence[str], edges: Sequence[Edge], gap: float) -> dict[str
     if len(names) <= MOST_IN_A_RING:
         radius, turn = max(70, gap * len(names) / 7), 2 * math.pi / len(names)
         return {
-            name: (-radius * math.sin(i * turn), -radius * math.cos(i * turn)) for i, name in enumerate(names)
+            name: (-radius * math.sin(i * turn), -radius * math.cos(i * turn))
+            for i, name in enumerate(nx.dfs_preorder_nodes(graph))
         }
     found = nx.spring_layout(graph, seed=0, scale=gap * math.sqrt(len(names)) * 0.8, iterations=300)
     return {name: (float(x), float(y)) for name, (x, y) in found.items()}
@@ -109,7 +110,7 @@ def faces_picture(problem: Problem, timeout: float | None = None) -> Picture:
     if len(names) > MOST_NODES:
         raise Undecided(f"faces are drawn for at most {MOST_NODES} variables")
     listed = [(face, state) for face, state in faces.states.items() if state != "never" or len(names) <= 4]
-    looks = {"always": (BLUE, "has mass"), "sometimes": (ORANGE, "for some parameter values")}
+    looks = {"always": (BLUE, "has mass"), "sometimes": (ORANGE, "has mass for some parameter values")}
     looks |= {"unknown": (INK, "unknown"), "never": (GREY, "has none")}
     row = {name: 24.0 * i for i, name in enumerate(names)}
     shapes = [label((-20, y), name, "end") for name, y in row.items()]

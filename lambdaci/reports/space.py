@@ -153,7 +153,5 @@ def measure_picture(problem: Problem, timeout: float | None = None) -> Picture:
         )
         words = ("atom", "mass on a line", "density on a surface", "density in the interior")[count]
         shapes.append(label((left + 24, y), words, "start", size=12))
-    return Picture(
-        f"Where Λ has mass{f', for {values}' if values else ''}. A density may vanish on part of its piece.",
-        shapes,
-    )
+    caution = " A density may vanish on part of its piece." * any(support.free for support in supports)
+    return Picture(f"Where Λ has mass{f', for {values}' if values else ''}.{caution}", shapes)
