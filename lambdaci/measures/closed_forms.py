@@ -50,7 +50,7 @@ def _plain(part: Part, levels: dict[int, Expr]) -> Expr | None:
     if isinstance(part, HuslerReiss):
         return _husler_reiss(lift(part.variogram.rows[part.position[i]][part.position[j]]), *ys)
     if isinstance(part, LogGaussian) and part.regular():
-        return -log(part.distribution(*map(log, ys)))
+        return -log(part.distribution(*ys))
     return _forest_pair(part, levels) if isinstance(part, Forest) else None
 
 

@@ -36,16 +36,20 @@ class LogGaussian(Family):
         """∂Φ_ρ(a, b)/∂a."""
         return _phi(a) * call("Phi", (b - self.rho * a) / (1 - self.rho**2) ** HALF)
 
-    def distribution(self, a: Expr, b: Expr) -> Expr:
-        """Φ_ρ(a, b)."""
-        gap = coordinate("gap to the corner")
-        return integral(self._slope(a - gap, b), gap)
+    def _joint(self, a: Expr, b: Expr) -> Expr:
+        spread = (1 - self.rho**2) ** HALF
+        return _phi(a) * _phi((b - self.rho * a) / spread) / spread
+
+    def distribution(self, x: Expr, y: Expr) -> Expr:
+        """Φ_ρ(log x, log y), in a form that quadrature can enclose."""
+        s, t = coordinate("first below"), coordinate("second below")
+        below = call("above", x - s) * call("above", y - t)
+        return integral(integral(below * self._joint(log(s), log(t)) / (s * t), t), s)
 
     def density(self, nodes: Sequence[int], sizes: Sequence[Expr]) -> Expr:
-        (x, y), spread = sizes, (1 - self.rho**2) ** HALF
-        a, b = log(x), log(y)
-        joint, below = _phi(a) * _phi((b - self.rho * a) / spread) / spread, self.distribution(a, b)
-        return (joint / below - self._slope(a, b) * self._slope(b, a) / below**2) / (x * y)
+        x, y = sizes
+        a, b, below = log(x), log(y), self.distribution(x, y)
+        return (self._joint(a, b) / below - self._slope(a, b) * self._slope(b, a) / below**2) / (x * y)
 
 
 def read(source: Source) -> list[Part]:

@@ -1,0 +1,152 @@
+"""The exact graph of a variogram beside SymPy and NumPy, and forests as they grow. Times are CPU seconds.
+
+python benchmarks/families.py [variogram] [forest] [--seed N] [--size N]
+"""
+
+import argparse
+import random
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from fractions import Fraction
+from pathlib import Path
+
+import networkx as nx
+import numpy as np
+from flint import fmpq, fmpq_mat
+
+import lambdaci
+from lambdaci.api.structure import structure
+
+PEER_SECONDS = 30
+SYMPY = """
+import sys, time, sympy
+rows = [[sympy.Rational(x) for x in line.split(",")] for line in open(sys.argv[1]).read().split()]
+n = len(rows) - 1
+sigma = sympy.Matrix(n, n, lambda i, j: (rows[0][i + 1] + rows[0][j + 1] - rows[i + 1][j + 1]) / 2)
+start = time.process_time()
+theta = sigma.inv()
+seconds = time.process_time() - start
+rows = theta.tolist()
+print(seconds, sum(x != 0 for i, row in enumerate(rows) for x in [*row[:i], sum(row)]))
+"""
+KAPPAS = ["2/({0} + {1})^3", "12*{0}*{1}/({0} + {1})^5", "({0}^2 + {1}^2)^(-3/2)", "(2/3)/max({0}, {1})^3"]
+
+
+def seconds(work, repeat=3):
+    times = []
+    for _ in range(repeat):
+        start = time.process_time()
+        work()
+        times.append(time.process_time() - start)
+    return min(times)
+
+
+def command(*words):
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    subprocess.run([sys.executable, "-m", "lambdaci", *map(str, words)], capture_output=True, check=False)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
+def variograms(size, rng):
+    tree = nx.random_labeled_tree(size, seed=rng.randrange(10**6))
+    nx.set_edge_attributes(
+        tree, {e: Fraction(rng.randint(1, 30), rng.randint(1, 12)) for e in tree.edges}, "weight"
+    )
+    lengths = dict(nx.all_pairs_dijkstra_path_length(tree))
+    yield "tree, fractions", [[str(lengths[u][v]) for v in range(size)] for u in range(size)]
+    tree.add_edges_from(rng.sample(range(size), 2) for _ in range(size // 2))
+    theta = fmpq_mat([[fmpq(1, size)] * size] * size)
+    for u, v in tree.edges:
+        weight = rng.randint(1, 5)
+        for i, j in ((u, u), (v, v), (u, v), (v, u)):
+            theta[i, j] += weight if i == j else -weight
+    s = theta.inv()
+    gamma = [[s[u, u] + s[v, v] - 2 * s[u, v] for v in range(size)] for u in range(size)]
+    yield "sparse, fractions", [list(map(str, row)) for row in gamma]
+    yield "sparse, 6 decimals", [[f"{float(x):.6f}" for x in row] for row in gamma]
+    yield "sparse, 17 digits", [[repr(float(x)) for x in row] for row in gamma]
+
+
+def variogram(folder, rng, size):
+    print(f"{size} variables        edges  certain   Python  command   Matrix.inv   ratio    NumPy")
+    for name, rows in variograms(size, rng):
+        path = folder / "gamma.csv"
+        path.write_text("\n".join(map(",".join, rows)))
+        tables = {"variables": size, "measure": [{"kind": "husler-reiss", "variogram": rows}]}
+        found = structure(lambdaci.Problem(tables), sections=["graph"])
+        ours = seconds(lambda tables=tables: structure(lambdaci.Problem(tables), sections=["graph"]))
+        g = np.array([[float(Fraction(x)) for x in row] for row in rows])
+        floats = seconds(lambda g=g: np.linalg.inv((g[1:, :1] + g[:1, 1:] - g[1:, 1:]) / 2), 10)
+        try:
+            peer = subprocess.run(
+                [sys.executable, "-c", SYMPY, path], capture_output=True, timeout=PEER_SECONDS
+            )
+            theirs, edges = peer.stdout.split()
+            assert int(edges) == len(found.edges)
+            theirs, bound = float(theirs), " "
+        except subprocess.TimeoutExpired:
+            theirs, bound = PEER_SECONDS / 2, ">"  # It had at least half a core.
+        certain = "" if found.certain is None else len(found.certain)
+        print(
+            f"{name:20} {len(found.edges):6} {certain:>8} {ours:8.3f} "
+            f"{command('structure', path, '--only', 'graph'):8.2f} {bound:>4}{theirs:8.2f} "
+            f"{bound:>2}{theirs / ours:6.1f} {floats:8.5f}",
+            flush=True,
+        )
+
+
+def forest(folder, rng, _):
+    print("nodes   load+valid    holds    fails   markov  not markov  command")
+    for size in (100, 300, 1000, 3000):
+        pairs = [(rng.randint(max(1, v - 5), v - 1), v) for v in range(2, size + 1)]
+        edges = [
+            {"on": [u, v], "p": rng.choice(["1", "1/2", "3/4"])}
+            | rng.choice(
+                [
+                    {"gamma": f"{rng.randint(1, 99)}/10"},
+                    {"density": rng.choice(KAPPAS).format(f"y{u}", f"y{v}")},
+                ]
+            )
+            for u, v in pairs
+        ]
+        tables = {"variables": size, "measure": [{"kind": "forest", "edges": edges}]}
+        graph = [f"{u}-{v}" for u, v in pairs]
+        middle = nx.shortest_path(nx.Graph(pairs), 1, size)[3]
+        claims = {
+            f"1 _||_ {size} | {middle}": "proved",
+            f"1 _||_ {size}": "refuted",
+            f"markov({', '.join(graph)})": "proved",
+            f"markov({', '.join(graph[:-1])})": "refuted",
+        }
+        times = [seconds(lambda tables=tables: lambdaci.Problem(tables).prove("B"))]
+        for claim, verdict in claims.items():
+            best = []
+            for _ in range(5):
+                (problem := lambdaci.Problem(tables)).prove("B")
+                best.append(seconds(lambda problem=problem, claim=claim: problem.prove(claim), 1))
+            assert problem.prove(claim).verdict == verdict
+            times.append(min(best))
+        (path := folder / "forest.toml").write_text(str(problem))
+        print(
+            f"{size:5}   ",
+            *(f"{t:8.4f}" for t in times),
+            f"{command('prove', path, *claims):10.2f}",
+            flush=True,
+        )
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("areas", nargs="*", default=["variogram", "forest"])
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--size", type=int, default=100)
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as name:
+        for area in options.areas:
+            {"variogram": variogram, "forest": forest}[area](
+                Path(name), random.Random(options.seed), options.size
+            )
