@@ -206,7 +206,9 @@ def test_large_graphs_take_no_exponential_work():
         assert problem.prove(f"markov({grid[5:]})").verdict == "refuted"
     zigzag = "markov(" + ", ".join(f"{v - 1}->{v}, {v + 1}->{v}" for v in range(2, 200, 2)) + ")"
     claim = "1 _||_ 199 | " + ",".join(map(str, range(2, 200, 2)))
-    assert len(implies(zigzag, claim, "classical").counter["measure"][0]["generators"]) == 100
+    counter = Problem(implies(zigzag, claim, "classical").counter)
+    assert len(counter.tables["measure"][0]["generators"]) == 100
+    assert [counter.prove(claim).verdict for claim, _ in counter.claims] == ["proved", "refuted"]
     assert implies(zigzag, claim, "explosive").verdict == "proved"
 
 
