@@ -2,6 +2,9 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import reduce
+from itertools import combinations
+from operator import or_
 
 from lambdaci.errors import BadInput, located, quoted
 from lambdaci.kernel.rules import CLASSES, LETTERS, Rule, read_rule, rulebook
@@ -64,6 +67,12 @@ def read_own_rule(entry: Entry) -> Rule:
     rule = read_rule(entry, assumed=True)
     if not is_plain(rule):
         entry.fail("the premises and the conclusion of a rule are statements, such as `A _||_ B,D | C`")
+    slots = [subset for pattern in rule.patterns if pattern for subset in pattern.sets]
+    for x, y in combinations(members(reduce(or_, slots)), 2):
+        if all(slot >> x & 1 == slot >> y & 1 for slot in slots):
+            entry.fail(
+                f"{LETTERS.names[x]} and {LETTERS.names[y]} always stand together; use one letter for both"
+            )
     return rule
 
 

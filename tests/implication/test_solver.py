@@ -263,6 +263,7 @@ def test_a_counter_measure_must_obey_the_rules_of_the_user():
     ("change", "message"),
     [
         ({"name": "L4"}, "already a rule"),
+        ({"conclusion": "A _||_ B,D | C,E,F"}, "E and F always stand together"),
         ({"conclusion": "E1"}, "are statements"),
         ({"check": "logic.trivial"}, "unknown key"),
         ({"conclusion": "a _||_ b"}, "unknown variable"),
