@@ -4,8 +4,8 @@ import os
 import pickle
 import signal
 import sys
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from queue import Empty, SimpleQueue
 from threading import Thread
 from typing import IO, Any, TypeVar
@@ -20,8 +20,29 @@ class Stopped(Exception):
     """The work ran out of time or memory."""
 
 
-def _serve(pipe: IO[bytes], seconds: float, work: Callable[..., Iterable[object]], *given: Any) -> None:
+@contextmanager
+def uninterrupted() -> Iterator[None]:
+    """Hold back Ctrl-C while a process starts, so that it is never left without an owner."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGTERM})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def become_child(on_termination: Any = signal.SIG_DFL) -> None:
+    """Leave Ctrl-C to the parent, and undo its `uninterrupted`."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, on_termination)
+    if hasattr(signal, "pthread_sigmask"):
+        signal.pthread_sigmask(signal.SIG_SETMASK, ())
+
+
+def _serve(pipe: IO[bytes], seconds: float, work: Callable[..., Iterable[object]], *given: Any) -> None:
+    become_child()
 
     def send(tag: str, item: object) -> None:
         data = pickle.dumps((tag, item))
@@ -91,7 +112,7 @@ def _listen(pipe: IO[bytes], messages: "SimpleQueue[tuple[str, Any]]") -> None:
             messages.put(("error", Stopped("the computation was ended, perhaps for want of memory")))
 
 
-def within(seconds: float | None, work: Callable[..., Iterable[T]], *given: Any) -> Iterator[T]:
+def within(seconds: float | None, work: Callable[..., Iterable[T]], *given: Any) -> Generator[T, None, None]:
     """The items of `work(*given)`; raises `Stopped` when one takes longer than `seconds`."""
     if seconds is None:
         yield from work(*given)
@@ -99,23 +120,24 @@ def within(seconds: float | None, work: Callable[..., Iterable[T]], *given: Any)
     if not seconds > 0:
         raise BadInput("a timeout must be a positive number of seconds")
     seconds, messages = min(seconds, 1e6), SimpleQueue[tuple[str, Any]]()
-    listener = None
-    try:
-        with (_forked if FORK else _spawned)(seconds, work, *given) as pipe:
+    with ExitStack() as cleanup:
+        with uninterrupted():
+            stop = ExitStack()
+            pipe = stop.enter_context((_forked if FORK else _spawned)(seconds, work, *given))
             (listener := Thread(target=_listen, args=(pipe, messages), daemon=True)).start()
-            # The clock starts once the process has.
-            tag, item = messages.get()
-            while tag != "end":
-                if tag == "error":
-                    raise item
-                if tag == "item":
-                    yield item
+            cleanup.callback(listener.join, 1)
+            cleanup.push(stop)
+        # The clock starts once the process has.
+        tag, item = messages.get()
+        while tag != "end":
+            if tag == "error":
+                raise item
+            if tag == "item":
+                yield item
+            try:
                 tag, item = messages.get(timeout=seconds)
-    except Empty:
-        raise Stopped(f"no answer within {seconds:g} s") from None
-    finally:
-        if listener:
-            listener.join(1)
+            except Empty:
+                raise Stopped(f"no answer within {seconds:g} s") from None
 
 
 if __name__ == "__main__":

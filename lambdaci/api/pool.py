@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import signal
 import sys
 import threading
 import traceback
@@ -13,6 +12,7 @@ from contextlib import closing, suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from lambdaci.api.deadline import become_child, uninterrupted
 from lambdaci.errors import BadInput, Rejected, Undecided, quoted
 
 if TYPE_CHECKING:
@@ -94,9 +94,8 @@ def _attempt(function: Callable[[S], T], task: S) -> tuple[bool, T | Exception]:
 def _serve(pipe: Connection, function: Callable[[Any], object], inherited: list[Connection]) -> None:
     for end in inherited:
         end.close()
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
     # Leaving by an exception also ends the process that holds a claim's time limit.
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
+    become_child(lambda *_: sys.exit(1))
     with suppress(EOFError, ConnectionError):
         while True:
             pipe.send(_attempt(function, pipe.recv()))
@@ -114,8 +113,9 @@ def _on_cores(function: Callable[[S], T], tasks: Sequence[S], jobs: int) -> Fini
         ours, theirs = context.Pipe()
         inherited = [*workers, ours] if sys.platform == "linux" else []
         process = context.Process(target=_serve, args=(theirs, function, inherited), daemon=True)
-        process.start()
-        workers[ours] = process
+        with uninterrupted():
+            process.start()
+            workers[ours] = process
         theirs.close()
         return ours
 

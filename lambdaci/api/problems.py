@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -88,9 +89,11 @@ class Problem:
             done = 0
             while done < len(claims):
                 try:
-                    for result in within(timeout, self._results, claims[done:]):
-                        done += 1
-                        yield result
+                    # Left to the garbage collector, the closing would swallow a Ctrl-C.
+                    with closing(within(timeout, self._results, claims[done:])) as results:
+                        for result in results:
+                            done += 1
+                            yield result
                 except Stopped as stop:
                     yield Result(claims[done], Verdict.UNKNOWN, f"{stop}; try a longer timeout")
                     done += 1

@@ -51,8 +51,14 @@ def _progress(file: CheckedFile, verbose: bool) -> str:
 
 
 def _summary(checks: Checks, verbose: bool) -> str:
-    lines = []
+    lines: list[str] = []
+    last = None
     for path, x in checks.having("broken", "unknown"):
+        if last == (path, x.witness):
+            # One reason, such as an open condition, often covers a whole file.
+            lines.insert(-len(x.witness.splitlines()), f"{path}:{x.claim.line or 1}: {x.headline}")
+            continue
+        last = (path, x.witness) if x.status == "unknown" else None
         witness = x.witness.splitlines()
         if len(witness) > MOST_LINES and not verbose and not x.result.counter:
             witness[2 : 2 - MOST_LINES] = ["  … (--verbose shows every step)"]

@@ -68,7 +68,10 @@ def test_unknown_is_not_success(run, no_search):
     no_search()
     status, out, _ = run("check", ".")
     assert status == 3
-    assert "E1 should hold, but is unknown\n  too slow" in out
+    assert (
+        "E1 should hold, but is unknown\nmodel.toml:26: 1 _||_ 2 | 3 should fail, but is unknown\n  too"
+        in out
+    )
 
 
 def test_only_problem_files_are_collected(run):
