@@ -11,6 +11,7 @@ from lambdaci.algebra.expr import (
     MINUS_ONE,
     NEG,
     NONNEG,
+    NONZERO,
     ONE,
     POS,
     ZERO,
@@ -153,10 +154,12 @@ class _Expansion:
 
     def _power(self, base: Expr, k: Expr) -> Leading | None:
         if SCALE in k.free:
+            if not self.region.shows(base, NONZERO):
+                self.exact(base)  # so it has a logarithm
             found = self.of(exponent := normal(k * log(base)))
-            if found and self.trend(found, Leading(ONE, ZERO, ONE)) > 0:
-                if self.region.shows(self.exact(exponent).coefficient, NEG):
-                    return None
+            steep = self.trend(found, Leading(ONE, ZERO, ONE)) > 0
+            if steep and self.region.shows(self.exact(exponent).coefficient, NEG):
+                return None
             return Leading(exp(self.limit(found, k)))
         found = self.of(base) if self.region.shows(k, POS) else self.exact(base)
         return found and Leading(power(found.coefficient, k), found.order * k, found.logs * k)

@@ -32,7 +32,7 @@ def ball_signs(ball: arb) -> int:
     return POS if ball > 0 else NEG if ball < 0 else ZERO_SIGN if ball.is_zero() else ANY_SIGN
 
 
-def enclose(e: Expr, box: Box, integrate: Callable[[Integral, Box], arb] | None = None) -> arb:
+def enclose(e: Expr, box: Box, integrate: Callable[[Integral], arb] | None = None) -> arb:
     """A ball that holds the value of `e` at every point of the box where it is defined."""
     done: dict[Expr, arb] = dict(box.items())
 
@@ -50,7 +50,7 @@ def enclose(e: Expr, box: Box, integrate: Callable[[Integral, Box], arb] | None 
             elif isinstance(node, Call):
                 found = _function(node, [value(arg) for arg in node.args])
             elif isinstance(node, Integral) and integrate:
-                found = integrate(node, box)
+                found = integrate(node)
             else:
                 raise Undecided(f"{node} has no numerical value")
             done[node] = found

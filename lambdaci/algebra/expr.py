@@ -2,6 +2,7 @@
 
 Every formula is total except for division by zero: `power` reads x^r as |x|^r unless r is an integer, and
 `log` reads log x as log |x|. That the user's formula needs no such reading is shown separately.
+A base may be zero even if its exponent is a formula, so b^m is not in general exp(m·log b).
 """
 
 from __future__ import annotations
@@ -275,6 +276,15 @@ def coordinate(name: str) -> Symbol:
     return symbol(name, POSITIVE, True)
 
 
+# Among the `free` symbols, a placeholder marks a value that is not known, so never taken for a constant.
+SOME_INTEGRAL = symbol("integral()")
+
+
+def is_placeholder(x: Symbol) -> bool:
+    """Whether `x` stands for an abstract function or an integral, and is neither parameter nor coordinate."""
+    return x.name.endswith("()")
+
+
 def coordinates(*formulas: Expr) -> list[Symbol]:
     return sorted({x for e in formulas for x in e.free if x.varies}, key=lambda x: (len(x.name), x.name))
 
@@ -502,7 +512,6 @@ def apply(function: Function, *args: Expr) -> Expr:
         node = Apply()
         node.function, node.args = function, args
         _finish(node, identity, crc32(function.name.encode()) + 2, POS)
-        # Its values are unknown, so it is never a constant: it counts as a parameter.
         node.free |= {symbol(f"{function.name}()")}
     return node
 
@@ -520,8 +529,7 @@ def integral(body: Expr, variable: Symbol) -> Expr:
         node = Integral()
         node.body, node.variable = body, variable
         _finish(node, identity, 3, ANY_SIGN if body.signs & NONZERO == NONZERO else body.signs)
-        # Like an unknown function, it is never taken for a constant.
-        node.free = body.free - {variable} | {symbol("integral()")}
+        node.free = body.free - {variable} | {SOME_INTEGRAL}
         node.varies = any(x.varies for x in node.free)
         node.binders = max(node.binders, variable.binders)
     return node

@@ -13,6 +13,7 @@ from lambdaci.algebra.expr import (
     NONZERO,
     PI,
     POS,
+    ZERO,
     ZERO_SIGN,
     Expr,
     Function,
@@ -134,9 +135,10 @@ class Reader:
         if not is_integer(exponent):
             self._need(base, NONNEG, "a negative number is raised to a power that is not an integer")
         if not isinstance(exponent, Num):
-            if isinstance(base, Num) and not base.value and signs(exponent) == POS:
+            if not base.signs & ZERO_SIGN or signs(exponent) != POS:
+                self._need(base, NONZERO, "zero is raised to a power that may not be positive")
+            elif base is ZERO:
                 return base
-            self._need(base, NONZERO, "zero is raised to a power")
         elif exponent.value < 0:
             self._need(base, NONZERO, "division by zero")
         return power(base, exponent)

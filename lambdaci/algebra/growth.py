@@ -12,7 +12,7 @@ from itertools import count, product
 from math import prod
 from typing import NamedTuple
 
-from lambdaci.algebra.cells import cells, switches
+from lambdaci.algebra.cells import cells, nonzero, switches
 from lambdaci.algebra.expr import (
     MINUS_ONE,
     NEG,
@@ -33,6 +33,7 @@ from lambdaci.algebra.expr import (
     by_variation,
     coordinates,
     exp,
+    is_placeholder,
     log,
     mul,
     num,
@@ -114,9 +115,9 @@ class _Bounder:
         if isinstance(e, Symbol) and e.varies:
             return [Bound(((e, k),))]
         if isinstance(e, Mul):
-            return _times(
-                [self._exp(x * log(b) * k) if x.varies else self.of(b, x * k) for b, x in e.factors]
-            )
+            return _times([self._power(b, x * k) if x.varies else self.of(b, x * k) for b, x in e.factors])
+        if e.binders:
+            raise Undecided(f"{e} is not shown to be finite")
         if not e.varies:
             if not self.region.shows(e, NONZERO) and not self.region.shows(k, NONNEG):
                 raise self.region.doubt(e, "a coefficient may vanish")
@@ -126,6 +127,11 @@ class _Bounder:
         if self.region.shows(k, NONPOS):
             return self._sum(e, k, False) if isinstance(e, Add) else self._function(e, k, False)
         raise self.region.doubt(k, "the sign of an exponent is not known")
+
+    def _power(self, base: Expr, k: Expr) -> Envelope:
+        if not nonzero(base, self.region):
+            raise self.region.doubt(base, "the base of a power may vanish")
+        return self._exp(k * log(base))
 
     def _sum(self, e: Add, k: Expr, above: bool) -> Envelope:
         for one, other in (e.terms, e.terms[::-1]) if len(e.terms) == 2 else ():
@@ -140,7 +146,7 @@ class _Bounder:
                     )
         if above:
             return _largest(self.of(term, k) for term in e.terms)
-        # Below, the sum must outweigh a share of its terms of one sign; that share may depend on the parameters.
+        # Below, the sum must outweigh a share of its terms of one sign, which may depend on the parameters.
         for whole in (e, add(-e)):
             sizes = [term for term in summands(whole) if self.region.shows(term, NONNEG)]
             if len(sizes) == len(e.terms):
@@ -185,6 +191,8 @@ class _Bounder:
         raise Undecided(f"the growth of {e} is not known")
 
     def _exp(self, exponent: Expr) -> Envelope:
+        if exponent.binders:
+            raise Undecided(f"{exponent} is not shown to be finite")
         linear, square, rest = log_quadratic(exponent, coordinates(exponent))
         found = [self.of(base, c) for base, c in linear.items()]
         for form in confined_forms(square, self.region):
@@ -209,7 +217,7 @@ class _Bounder:
 def _tiny(e: Expr) -> Expr:
     """A small positive number that shrinks towards the open ends of the ranges of the parameters in `e`."""
     factors: list[Expr] = [num(1) / 10**9]
-    for x in (x for x in e.free if not x.varies and not x.name.endswith("()")):
+    for x in (x for x in e.free if not x.varies and not is_placeholder(x)):
         low, high, has_low, has_high = x.range
         gaps = [x - low] if low is not None and not has_low else []
         gaps += [num(high) - x] if high is not None and not has_high else []
@@ -262,7 +270,7 @@ def escapes(
 ) -> tuple[list[dict[Symbol, Expr]], list[Undecided]]:
     """Obstacles to integrating `e` over each set {x ≥ 1} for x in `large`; None is the whole orthant.
 
-    If both lists are empty, all these integrals are finite. The first has directions in which they may not be.
+    If both lists are empty, all these integrals are finite. The first has directions where they may not be.
     """
     directions: list[dict[Symbol, Expr]] = []
     doubts: list[Undecided] = []

@@ -15,6 +15,7 @@ from lambdaci.algebra.expr import (
     MINUS_ONE,
     NEG,
     NONNEG,
+    NONZERO,
     ONE,
     PI,
     POS,
@@ -159,7 +160,7 @@ def _products(f: Expr, x: Symbol, region: Region) -> Expr | None:
         if (found := binomial_in(k, x)) is None:
             return None
         rate, p, _ = found
-        if region.shows(-rate, POS) and region.shows(s / p, POS):
+        if region.shows(-rate, POS) and region.shows(p, NONZERO) and region.shows(s / p, POS):
             return call("gamma", s / p) * (-rate) ** (-s / p) / call("abs", p)
         return None
     # Factoring splits x³ + y³, so the bases are multiplied together again.
@@ -167,7 +168,7 @@ def _products(f: Expr, x: Symbol, region: Region) -> Expr | None:
         return None
     a, p, b = found
     u, v = s / p, -k - s / p
-    if all(region.shows(e, POS) for e in (a, b, u, v)):
+    if region.shows(p, NONZERO) and all(region.shows(e, POS) for e in (a, b, u, v)):
         return a**-u * b**-v * call("gamma", u) * call("gamma", v) / (call("gamma", -k) * call("abs", p))
     return None
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from functools import cache, partial
 from itertools import islice
 
 from flint import arb, ctx
@@ -13,6 +14,7 @@ from lambdaci.algebra.expr import (
     NEG,
     NONZERO,
     POS,
+    SOME_INTEGRAL,
     ZERO_SIGN,
     Add,
     Apply,
@@ -40,7 +42,7 @@ TOLERANCES = (0.3, 0.03, 0.002)
 
 def numerical(e: Expr, point: Mapping[Symbol, Expr]) -> bool:
     """Whether `e` has a numerical value at the point, perhaps by quadrature."""
-    known = all(x in point or x.name == "integral()" for x in e.free)
+    known = all(x in point or x is SOME_INTEGRAL for x in e.free)
     return known and not any(value.free for value in point.values())
 
 
@@ -51,13 +53,7 @@ def enclosures_near(es: list[Expr], point: Mapping[Symbol, Expr]) -> Iterator[li
         with ctx.workprec(precision):
             slack = arb(1, arb(2) ** (-precision * 2 // 3))
             box = {x: enclose(value, {}) * slack for x, value in point.items()}
-            known: dict[Integral, arb] = {}
-
-            def integrate(node: Integral, _: object, tolerance: float = tolerance) -> arb:
-                if node not in known:  # noqa: B023
-                    known[node] = quadrature(node, box, tolerance)  # noqa: B023
-                return known[node]  # noqa: B023
-
+            integrate = cache(partial(quadrature, box=box, tolerance=tolerance))
             balls = [enclose(e, box, integrate) for e in es]
         yield balls
 

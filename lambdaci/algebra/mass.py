@@ -147,21 +147,23 @@ class Mass:
             whole, *margins = [known(g, variables) for g, variables in self._margins(f)]
             return whole or (bool(margins) and (all(margins) if large else any(margins)))
 
-        return all(fine(part) or fine(self._without_bounded(part)) for part in self._parts)
+        return not self.f.binders and all(fine(x) or fine(self._without_bounded(x)) for x in self._parts)
 
     @cached_property
     def finite(self) -> bool:
         if self.repeated or not self.variables:
-            return not self.repeated or self.zero
+            return not (self.repeated or self.f.binders) or self.zero
         return self._declared(False) if self._abstract else self._escapes(self.f, [None]) is None
 
     @cached_property
     def _obstacles(self) -> list[dict[Symbol, Expr]] | None:
-        return self._escapes(self.f, self.variables) if self.variables else None
+        return self._escapes(self.f, self.variables)
 
     @cached_property
     def bounded(self) -> bool:
         """(B): finite mass wherever some variable is at least 1."""
+        if not self.variables:
+            return not self.f.binders
         return self._declared(True) if self._abstract else self._obstacles is None
 
     def unbounded(self) -> str | None:

@@ -1,6 +1,6 @@
 """The normal form: a product of powers of irreducible bases, with exponents multiplied out.
 
-It equals the formula wherever that is defined. If it is zero, so is the formula; if it is not, nothing follows.
+It equals the formula wherever that is defined. If it is zero, so is the formula; if not, nothing follows.
 """
 
 from math import factorial
@@ -142,7 +142,7 @@ def _root(e: Add) -> Expr | None:
 
 
 def _settled(base: Expr, exponent: Expr) -> Expr:
-    """Choose between b^m and exp(m·log b): the first exactly if m is free of logarithms and coordinates."""
+    """Choose between b^m and exp(m·log b): the second if m has logarithms or coordinates and b is not 0."""
     if (
         isinstance(base, Add)
         and isinstance(exponent, Num)
@@ -150,11 +150,13 @@ def _settled(base: Expr, exponent: Expr) -> Expr:
         and (root := _root(base))
     ):
         return normal(power(root, num(exponent.value.p)))
+    if isinstance(exponent, Num) or _signs.base_signs(base) & ZERO_SIGN:
+        return collect(fmpq(1), [(base, exponent)])
     kept, moved = [], []
     for term in summands(exponent):
         logs, rest = partition(term, lambda part: is_call(part, "log"))
         if base is E and is_call(logs, "log") and not rest.varies:
-            moved.append(_power(logs.children[0], rest))
+            moved.append(_power(normal(call("abs", logs.children[0])), rest))
         elif base is not E and (logs is not ONE or rest.varies):
             moved.append(_power(E, expand(term * log(base))))
         else:

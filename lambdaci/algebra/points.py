@@ -86,7 +86,8 @@ def _between(low: Expr | None, high: Expr | None, share: fmpq, region: Region) -
     if not low.free and not high.free and not (isinstance(low, Num) and isinstance(high, Num)):
         for a, b in zip(refinements(low), refinements(high), strict=True):
             if a < b:
-                return num(simplest_between(rational(a.upper()), rational(b.lower())))
+                ends = rational(a.mid()) + rational(a.rad()), rational(b.mid()) - rational(b.rad())
+                return num(simplest_between(*ends))
     return normal(low + (high - low) * share)
 
 

@@ -6,7 +6,9 @@ from flint import fmpq
 
 from lambdaci.algebra.expr import (
     HALF,
+    NEG,
     ONE,
+    ZERO_SIGN,
     Add,
     Apply,
     Call,
@@ -20,6 +22,7 @@ from lambdaci.algebra.expr import (
     split,
     summands,
 )
+from lambdaci.algebra.signs import signs
 
 
 @cached
@@ -39,6 +42,8 @@ def show(e: Expr) -> str:
         if e.name in ("above", "atleast"):
             left, right = sides(e.args[0])
             return f"ind({show(left)} {'>' if e.name == 'above' else '>='} {show(right)})"
+        if e.name == "log" and signs(e.args[0]) & NEG:
+            return f"log(abs({show(e.args[0])}))"
         args = sorted(map(show, e.args), key=_order)
         return "exp(1)" if e is E else f"{e.name}({', '.join(args)})" if args else e.name
     return _product(e)
@@ -60,7 +65,9 @@ def _product(e: Expr) -> str:
     coefficient, factors = split(e)
     above, below = [], []
     for base, exponent in sorted(factors, key=lambda f: (_rank(f[0]), _order(show(f[0])))):
-        if base is not E and all(split(term)[0] < 0 for term in summands(exponent)):
+        minus = base is not E and all(split(term)[0] < 0 for term in summands(exponent))
+        # At p = 0 and a < 0, p^(−a) is defined and 1/p^a is not.
+        if minus and (exponent.signs == NEG or not signs(base) & ZERO_SIGN):
             below.append(_power(base, add(-exponent)))
         else:
             above.append(_power(base, exponent))

@@ -42,6 +42,7 @@ from lambdaci.errors import Undecided
 
 MOST_EVALUATIONS = 40_000
 WIDEST = 1024
+FARTHEST = 2**19
 
 Spot = tuple[float, ...]
 """Log coordinates. They are sums of few powers of two, so floats hold them exactly."""
@@ -54,7 +55,8 @@ def unbound(e: Expr) -> tuple[Expr, list[Symbol]]:
         coefficient, factors = split(e)
         for base, k in factors:
             if isinstance(base, Integral) and k is ONE and not signs(base.body) & NEG:
-                variables.append(coordinate(f"hidden {len(variables)}"))
+                names = (coordinate(f"hidden {i}") for i in count())
+                variables.append(next(x for x in names if x not in e.free and x not in variables))
                 rest = collect(coefficient, [factor for factor in factors if factor[0] is not base])
                 e = mul(rest, substitute(base.body, {base.variable: variables[-1]}))
                 break
@@ -141,7 +143,8 @@ class _Concave:
             return float(self.log(spot).mid()) if self.log(spot).is_finite() else -float("inf")
 
         size = len(self.variables)
-        anchors = [0.0, *(round(float(ball.log().mid()) * 8) / 8 for ball in self.box.values() if ball > 0)]
+        logs = (float(ball.log().mid()) for ball in self.box.values() if ball > 0)
+        anchors = [0.0, *(round(u * 8) / 8 for u in logs if abs(u) < FARTHEST)]
         starts = [(u + shift,) * size for u in anchors for shift in (1 / 32, -1 / 2, 1 / 2, -3, 3)]
         best = max(starts, key=height)
         for step in (4.0, 1.0, 0.25):
@@ -178,7 +181,7 @@ class _Concave:
         return low, volume * top, top, radii.index(max(radii))
 
     def _tail(self, peak: Spot, radius: float) -> arb | None:
-        """An upper bound for the integral outside the cube, if the integrand is small all over its surface."""
+        """An upper bound for the integral outside the cube, if the integrand is small on all its surface."""
         size, summit = len(peak), self.log(peak)
         level = (summit - 12).exp()
         pending = [

@@ -10,6 +10,7 @@ from lambdaci.algebra.expr import (
     NEG,
     NONNEG,
     NONZERO,
+    ONE,
     POS,
     STRICT,
     ZERO_SIGN,
@@ -126,7 +127,7 @@ def _as_term(e: Expr) -> Term:
     """A product without negative powers that has the sign of the normal form `e`."""
     coefficient, factors = split(e)
     odd = {base: is_integer(k) and split(k)[0].p % 2 == 1 for base, k in factors if base_signs(base) != POS}
-    return coefficient, {(base, ()): fmpq(1 if is_odd else 2) for base, is_odd in odd.items()}
+    return coefficient, {(base, ONE): fmpq(1 if is_odd else 2) for base, is_odd in odd.items()}
 
 
 def _contradictory(facts: Sequence[tuple[Expr, int]]) -> bool:

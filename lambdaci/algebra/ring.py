@@ -7,15 +7,18 @@ from math import comb
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
 from lambdaci.algebra.expr import (
+    NEG,
+    ONE,
+    ZERO_SIGN,
     Add,
     Expr,
-    Factors,
     Num,
     TooLarge,
     add,
     cached,
     collect,
     product,
+    scaled,
     split,
     summands,
 )
@@ -25,8 +28,8 @@ MOST_TERMS = 200_000
 MOST_FACTORING = 3000
 """Terms times degree."""
 
-Axis = tuple[Expr, Factors]
-"""The powers base^(r·m) for rational r, given by the base and the factors of m."""
+Axis = tuple[Expr, Expr]
+"""The powers base^(r·m) for rational r, given by the base and m."""
 Term = tuple[fmpq, dict[Axis, fmpq]]
 
 
@@ -36,14 +39,30 @@ def as_term(e: Expr) -> Term:
     coefficient, factors = split(e)
     powers = {}
     for base, exponent in factors:
-        for part in summands(exponent):
-            multiple, rest = split(part)
-            powers[base, rest] = multiple
+        if isinstance(exponent, Num):
+            powers[base, ONE] = exponent.value
+        elif _separable(base, exponent):
+            for multiple, rest in map(split, summands(exponent)):
+                powers[base, product(ONE.value, rest)] = multiple
+        else:
+            multiple = abs(split(exponent)[0])
+            powers[base, scaled(exponent, 1 / multiple)] = multiple
     return coefficient, powers
 
 
+def _separable(base: Expr, exponent: Expr) -> bool:
+    """Whether the exponent may be taken apart: at p = 0, p^(1 − a) is defined and p·p^(−a) is not."""
+    if not base.signs & ZERO_SIGN or exponent.signs == NEG:
+        return True
+    if all(split(part)[0] > 0 and not part.signs & NEG for part in summands(exponent)):
+        return True
+    from lambdaci.algebra.signs import base_signs  # it needs this module
+
+    return not base_signs(base) & ZERO_SIGN
+
+
 def from_term(coefficient: fmpq, powers: Iterable[tuple[Axis, fmpq]]) -> Expr:
-    return collect(coefficient, [(base, product(r, rest)) for (base, rest), r in powers if r])
+    return collect(coefficient, [(base, scaled(m, r)) for (base, m), r in powers if r])
 
 
 class Ring:
@@ -60,9 +79,9 @@ class Ring:
             self._scan(terms)
         self.generators: list[tuple[Axis, fmpq]] = []
         self._place: dict[tuple[Axis, int, int], tuple[int, int]] = {}
-        for axis in sorted(self._used, key=lambda axis: (axis[0].key, [b.key for f in axis[1] for b in f])):
+        for axis in sorted(self._used, key=lambda axis: (axis[0].key, axis[1].key)):
             powers = sorted(fmpq(*pair) for pair in self._used[axis])
-            unit = reduce(fmpq.gcd, powers, fmpq(0 if axis[1] else 1))
+            unit = reduce(fmpq.gcd, powers, fmpq(1 if axis[1] is ONE else 0))
             # Powers too far apart for one generator get one each.
             shared = powers[-1] / unit <= MOST_DEGREE
             for power in powers:
@@ -77,7 +96,7 @@ class Ring:
         for _, powers in terms:
             for axis, power in powers.items():
                 base = axis[0]
-                if isinstance(base, Add) and not axis[1] and power >= 1:
+                if isinstance(base, Add) and axis[1] is ONE and power >= 1:
                     power -= power.floor()
                     if base not in self._inner:
                         self._inner[base] = None
@@ -92,7 +111,7 @@ class Ring:
             degrees, sums = [0] * size, []
             for axis, power in powers.items():
                 base = axis[0]
-                if isinstance(base, Add) and not axis[1] and power >= 1:
+                if isinstance(base, Add) and axis[1] is ONE and power >= 1:
                     sums.append((base, int(power.floor())))
                     power -= power.floor()
                 if power:
@@ -120,8 +139,8 @@ class Ring:
     def reducible(self, polynomial: fmpq_mpoly) -> bool:
         """Whether a root occurs in a power that undoes it, as in √2·√2."""
         return any(
-            isinstance(base, Num | Add) and not rest and unit * degree >= 1
-            for ((base, rest), unit), degree in zip(self.generators, polynomial.degrees(), strict=False)
+            isinstance(base, Num | Add) and m is ONE and unit * degree >= 1
+            for ((base, m), unit), degree in zip(self.generators, polynomial.degrees(), strict=False)
         )
 
     def formula(self, polynomial: fmpq_mpoly) -> Expr:

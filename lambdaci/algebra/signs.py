@@ -122,7 +122,7 @@ def _between(low: int | None, high: int | None, closed: bool) -> Interval:
 
 @cached
 def value_range(e: Expr) -> Interval:
-    """An interval with rational ends that holds all values of a generator."""
+    """An interval with rational ends that holds all values of a generator or a constant."""
     if isinstance(e, Symbol):
         return e.range
     if not e.free:
@@ -133,7 +133,7 @@ def value_range(e: Expr) -> Interval:
                 return Interval(low - abs(low) / 2**180, high + abs(high) / 2**180)
     if is_call(e, "Phi", "above", "atleast", "sign"):
         return _between(-1 if is_call(e, "sign") else 0, 1, not is_call(e, "Phi"))
-    if isinstance(e, Mul) and len(e.factors) == 1 and signs(e.factors[0][0]) == POS:
+    if isinstance(e, Mul) and e.coefficient == 1 and len(e.factors) == 1 and signs(e.factors[0][0]) == POS:
         base, exponent = e.factors[0]
         side = product_signs(POS if base is E else signs(base - 1), signs(exponent))
         if not side & NEG:
