@@ -2,17 +2,26 @@
 
 from lambdaci.algebra.cells import doubtful_cells, shown
 from lambdaci.algebra.expr import (
+    ANY_SIGN,
     NEG,
     NONZERO,
     POS,
     ZERO_SIGN,
+    Expr,
+    Integral,
     by_variation,
     call,
+    coordinate,
     coordinates,
+    exp,
+    mul,
     split,
+    substitute,
     summands,
+    walk,
 )
 from lambdaci.algebra.formula import Condition
+from lambdaci.algebra.integrals import evaluated
 from lambdaci.algebra.local import somewhere
 from lambdaci.algebra.mass import Mass
 from lambdaci.algebra.normal import normal
@@ -25,9 +34,34 @@ def at_point(point: Point) -> str:
     return ", ".join(f"{x} = {value}" for x, value in sorted(point.items(), key=lambda item: item[0].name))
 
 
+def convergence(e: Expr) -> list[Condition]:
+    """The algebra takes an integral for a number, so each typed one must have a value, of any sign."""
+    nodes = walk(e) if e.binders else ()
+    return [Condition(x, ANY_SIGN, "an integral is infinite") for x in nodes if isinstance(x, Integral)]
+
+
+def _converges(e: Expr, region: Region) -> bool:
+    """Almost everywhere in the other coordinates, as when a positive weight in those leaves finite mass."""
+    body = e = substitute(e, {x: coordinate(f"outer {x.name}") for x in coordinates(e)})
+    if not evaluated(e, region).binders:
+        return True
+    others, inner = coordinates(e), []
+    while isinstance(body, Integral):
+        inner.append(coordinate(f"inner {body.variable.name}"))
+        body = substitute(body.body, {body.variable: inner[-1]})
+    variables, weight = [*inner, *others], mul(*(exp(-x - 1 / x) for x in others))
+    if others and Mass(body, variables, region).bounded:
+        return True
+    return Mass(body * weight, variables, region).finite
+
+
 def confirm(condition: Condition, region: Region) -> None:
     """Raise `BadInput` if the condition is shown to fail throughout the region, else perhaps `Undecided`."""
     e, allowed, cause, place = condition
+    if allowed == ANY_SIGN:
+        if _converges(e, region):
+            return
+        raise Undecided(f"{place}: it could not be excluded that {cause}")
     doubt = None
     try:
         if shown(e, allowed, region):

@@ -14,6 +14,7 @@ from lambdaci.measures.conditions import confirm, confirm_bounded
 from lambdaci.measures.entries import Entry
 
 Names = Mapping[str, Meaning]
+Arguments = Mapping[str, Expr]
 
 
 def read_head(head: str, entry: Entry) -> tuple[str, tuple[str, ...]]:
@@ -52,7 +53,7 @@ class Declaration:
     def function(self) -> Function:
         return Function(self.name, self.symbols, self.mass)
 
-    def _integrals(self) -> Iterator[tuple[frozenset[int], Entry, Names]]:
+    def _integrals(self) -> Iterator[tuple[frozenset[int], Entry, Arguments]]:
         """The positions integrated over, the formula for the result, and the names in it."""
         everything = frozenset(range(len(self.arguments)))
         if "margins" in self.entry:
@@ -69,20 +70,22 @@ class Declaration:
             yield positions, value, {self.arguments[i]: self.symbols[i] for i in everything - positions}
 
     def integrals(
-        self, read: Callable[[Entry, list[Condition], Names], Expr], conditions: list[Condition]
+        self, read: Callable[[Entry, list[Condition], Names, Arguments], Expr], conditions: list[Condition]
     ) -> dict[frozenset[int], Expr]:
         found = {}
         for positions, entry, names in self._integrals():
-            found[positions] = value = read(entry, conditions, names)
+            found[positions] = value = read(entry, conditions, {}, names)
             conditions.append(Condition(value, POS, "this integral is not positive", entry.place))
         return found
 
-    def confirm_choice(self, choice: Entry, read: Callable[[Entry, Names], Expr], region: Region) -> None:
+    def confirm_choice(
+        self, choice: Entry, read: Callable[[Entry, Names, Arguments], Expr], region: Region
+    ) -> None:
         """Show that a formula has all that is declared."""
-        f = read(choice, dict(zip(self.arguments, self.symbols, strict=True)))
+        f = read(choice, {}, dict(zip(self.arguments, self.symbols, strict=True)))
         confirm(Condition(f, POS, "it is not positive", choice.place), region)
         for positions, entry, names in self._integrals():
-            difference = integrate(f, [self.symbols[i] for i in positions], region) - read(entry, names)
+            difference = integrate(f, [self.symbols[i] for i in positions], region) - read(entry, {}, names)
             confirm(Condition(difference, ZERO_SIGN, "the integral is another", entry.place), region)
         if self.mass:
             confirm_bounded(mass := Mass(f, self.symbols, region), choice.place)

@@ -31,9 +31,9 @@ from lambdaci.algebra.region import Region
 from lambdaci.algebra.signs import value_range
 from lambdaci.algebra.syntax import Tree, parse
 from lambdaci.errors import BadInput, Rejected, located, quoted, require
-from lambdaci.measures.conditions import confirm
+from lambdaci.measures.conditions import confirm, convergence
 from lambdaci.measures.entries import Entry
-from lambdaci.measures.functions import Declaration, read_head
+from lambdaci.measures.functions import Arguments, Declaration, Names, read_head
 from lambdaci.measures.variables import Variables
 
 _INTERVAL = re.compile(r"\s*([\[(\]])(.+),([^,]+)([\])\[])\s*")
@@ -66,31 +66,36 @@ class Scope:
         """The parameters that are still free."""
         return [x for name, x in self.values.items() if isinstance(x, Symbol) and x.name == name]
 
-    def formula(self, entry: Entry, conditions: list[Condition], names: Mapping[str, Meaning] = {}) -> Expr:
-        """Read a number or a formula; what it takes for it to be defined is added to `conditions`."""
+    def formula(
+        self, entry: Entry, conditions: list[Condition], names: Names = {}, arguments: Arguments = {}
+    ) -> Expr:
+        """Read a number or a formula; what it takes for it to be defined is added to `conditions`.
+
+        The definitions that it uses see `names`, but not `arguments`.
+        """
         value = entry.scalar()
         if isinstance(value, int):
             return num(value)
         reader = Reader(self.names.new_child(dict(names)) if names else self.names)
         with located(entry.place):
-            e = reader.formula(value)
-        conditions += [condition._replace(place=entry.place) for condition in reader.conditions]
+            e = reader.formula(value, arguments)
+        conditions += [c._replace(place=entry.place) for c in (*reader.conditions, *convergence(e))]
         return e
 
-    def defined(self, entry: Entry, names: Mapping[str, Meaning] = {}) -> Expr:
+    def defined(self, entry: Entry, names: Names = {}, arguments: Arguments = {}) -> Expr:
         """Read a formula, and show that it is defined."""
         conditions: list[Condition] = []
-        e = self.formula(entry, conditions, names)
+        e = self.formula(entry, conditions, names, arguments)
         for condition in conditions:
             confirm(condition, self.region)
         return e
 
-    def comparisons(self, entry: Entry, names: Mapping[str, Meaning] = {}) -> list[tuple[Expr, int]]:
+    def comparisons(self, entry: Entry, names: Names = {}) -> list[tuple[Expr, int]]:
         """Read `a < b <= c`, and show that it is defined."""
         reader = Reader(self.names.new_child(dict(names)))
         with located(entry.place):
             found = reader.comparisons(entry.value if isinstance(entry.value, Tree) else entry.text())
-        for condition in reader.conditions:
+        for condition in (*reader.conditions, *(c for e, _ in found for c in convergence(e))):
             confirm(condition._replace(place=entry.place), self.region)
         return found
 
@@ -132,7 +137,7 @@ class Scope:
     def at(self, choice: Entry) -> Scope:
         """The scope of one choice of the parameters and the abstract functions, shown to be in this one."""
         choice.only(*(x.name for x in self.symbols), *self.declarations)
-        if not self.symbols and not self.declarations:
+        if not self.symbols and not self.declarations and not self.region.facts:
             return self
         empty = Scope({}, {}, Region(), {})
         point = {x: empty.defined(choice[x.name]) for x in self.symbols}

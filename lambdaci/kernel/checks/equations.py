@@ -33,7 +33,8 @@ def _sides(setting: Setting, fact: Fact) -> tuple[Expr | None, Expr | None]:
         left, names = import_module(f"{quantities.__name__}.{name}").evaluate(arguments, setting.measure)
         if formula in INFINITY and formula not in setting.scope.names:
             return left, None
-        return left, evaluated(setting.scope.defined(Entry(formula), names), setting.scope.region)
+        right = setting.scope.defined(Entry(formula, "the right side"), names)
+        return left, evaluated(right, setting.scope.region)
 
 
 def _confirm_equal(left: Expr, right: Expr, region: Region) -> None:

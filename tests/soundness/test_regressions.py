@@ -1,0 +1,55 @@
+"""Inputs that once got a wrong verdict, or a forged one past `verify`."""
+
+import pytest
+from asking import ask, atom, density, expect, problem, ray
+
+from lambdaci.api.verifying import verify
+from lambdaci.errors import BadInput, Rejected
+
+NOT_E1 = [{"fact": "not E1", "rule": "not-E1", "witness": {"variable": "1", "within": "1"}}]
+
+
+def refutation(measure, claim, at, steps):
+    proof = {"valid": measure.prove("B").proof["valid"], "at": at, "steps": steps}
+    return measure.certificate([]) | {"results": [{"claim": claim, "verdict": "refuted", "proof": proof}]}
+
+
+def test_a_chosen_function_is_checked_as_the_measure_reads_it():
+    """In the measure c is the parameter, so the choice is a multiple of exp(-t), whose mass is finite."""
+    keys = {"define": {"c": "a"}, "parameters": {"a": "(0, 2)"}}
+    at = {"a": 1, "k": "exp(-a)/c^2"}
+    measure = problem(1, ray(1, radial="k(t)"), functions={"k(a)": {"mass": "infinite"}}, **keys)
+    with pytest.raises(Rejected, match="not shown to be infinite"):
+        verify(refutation(measure, "E1", at, NOT_E1))
+    measure = problem(1, ray(1, radial="k(t)"), functions={"k(a)": {"mass": "finite"}}, **keys)
+    assert verify(refutation(measure, "E1", at, NOT_E1))
+
+
+def test_t_cannot_mean_a_constant_in_one_place_and_the_radius_in_another():
+    with pytest.raises(BadInput, match="no parameter or definition may be named t"):
+        problem(1, ray(1, radial="t^-2"), define={"t": "2"})
+
+
+def test_no_refutation_in_a_range_that_may_be_empty():
+    """The two sides are equal, so the constraint is false."""
+    measure = problem(2, ray(1, 1), constraints=["gamma(1/3)*gamma(2/3) > 2*pi/sqrt(3)"])
+    assert ask(measure, "1 _||_ 2").verdict == "unknown"
+
+
+@pytest.mark.parametrize(
+    "part",
+    [
+        atom(1, 1, weight="integral(1/x, x)"),
+        ray(1, 1, weight="1/integral(1/(1 + x), x)"),
+        ray(1, "1/integral(1, x)"),
+        density("exp(-y1 - y2)/(1 + integral(1/(y1 + x), x))"),
+        {"kind": "logistic", "theta": "1/2", "weight": "integral(integral(exp(-x), x), z)"},
+    ],
+)
+def test_an_infinite_integral_is_no_number(part):
+    assert ask(problem(2, part), "B").verdict == "unknown"
+
+
+def test_a_finite_integral_is_one():
+    expect(problem(2, ray(1, "integral(exp(-x)/(1 + x), x)")), holds=["B"], fails=["1 _||_ 2"])
+    assert ask(problem(1, ray(1)), "mass(y1 > 1) = 1 + 1/integral(1/x, x)").verdict == "unknown"
