@@ -28,6 +28,7 @@ GREEK = {word: letter for letter, word in _PAIRS.findall(_LETTERS)}
 _SYMBOLS: dict[str, str] = {letter: "\\" + word for word, letter in GREEK.items()} | dict(
     _PAIRS.findall(_SIGNS)
 )
+_SYMBOLS["λ̄"] = r"\overline{\lambda}"
 _IN_TEXT = {c: "\\" + c for c in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
     "^": r"\textasciicircum{}",
@@ -49,7 +50,7 @@ _INDEXED = re.compile(r"([^\W\d_]+)_?(\d+)|([^\W\d_])_([^\W\d_])")
 
 def latex_text(text: str) -> str:
     """Any text, so that pdfLaTeX prints it and runs none of it."""
-    return "".join(map(_latex_character, unicodedata.normalize("NFC", text)))
+    return "".join(map(_latex_character, re.findall("λ̄|.", unicodedata.normalize("NFC", text), re.DOTALL)))
 
 
 def _latex_character(c: str) -> str:
@@ -134,6 +135,8 @@ class _MathML:
     space = '<mspace width="0.17em"></mspace>'
 
     def letters(self, text: str, upright: bool = False) -> str:
+        if text == "λ̄":
+            return '<mover accent="true"><mi>λ</mi><mo>¯</mo></mover>'
         upright = len(text) == 1 and (upright or "Α" <= text <= "Ω")
         return f'<mi mathvariant="normal">{escape(text)}</mi>' if upright else f"<mi>{escape(text)}</mi>"
 

@@ -23,7 +23,7 @@ MOST_PARTS = 40
 MOST_CHARACTERS = 1200
 _STATEMENT = r"(?P<a>\w+(?:,\w+)*) ⊥ (?P<b>\w+(?:,\w+)*)(?: \| (?P<c>\w+(?:,\w+)*))?"
 _MATH = re.compile(
-    rf"\b{_STATEMENT}|\b(?P<stem>[yΛλ])_(?:\{{(?P<set>[\w,]+)\}}|(?P<one>\w+))|\b(?P<y>y\d+)\b"
+    rf"\b{_STATEMENT}|\b(?P<stem>λ̄|[yΛλ])_(?:\{{(?P<set>[\w,]+)\}}|(?P<one>\w+))|\b(?P<y>y\d+)\b"
 )
 _INTERVAL = re.compile(r"\s*([\[(\]])(.+),([^,]+)([\])\[])\s*")
 
@@ -121,6 +121,10 @@ def _part(part: Tables, variables: Variables, style: Style) -> tuple[str, str]:
         edges[MOST_ITEMS:] = [
             [style.words(f"… {len(part['edges']) - MOST_ITEMS:,} more")] for _ in edges[MOST_ITEMS:]
         ]
+        for clique in own.pop("cliques") if 0 < len(own.get("cliques", ())) < MOST_PARTS else ():
+            for i, summand in enumerate(clique.get("parts", [clique])):
+                inner, place = _part({"on": clique["on"], **summand}, variables, style)
+                edges.append([style.row(*[style.sign("+")] * bool(i), inner), place])
         inside = [style.grid(edges)] * bool(edges) + [value(own, style)] * bool(own)
         term = [
             style.words(kind.replace("husler-reiss", "Hüsler–Reiss")),

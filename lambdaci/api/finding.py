@@ -58,7 +58,7 @@ def _under(folder: Path) -> Iterator[Path]:
             and not os.path.exists(Path(parent, name, "pyvenv.cfg"))
         ]
         paths = (Path(parent, name) for name in names if name.lower().endswith(".toml") and name[0] != ".")
-        yield from filter(is_problem, paths)
+        yield from (path for path in paths if not path.is_fifo() and is_problem(path))
 
 
 def claim_lines(text: str, claims: Iterable[tuple[str, str]]) -> list[int | None]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from functools import cached_property
@@ -36,6 +37,11 @@ class Problem:
         """Where the problem came from, for error messages."""
         with located(name):
             self.setting = Setting(kernel.Problem(tables))
+            for key in ("notes", "claims"):
+                try:
+                    json.dumps(tables.get(key))
+                except TypeError:
+                    raise BadInput(f"{key}: expected text in quotes") from None
             self._solver: Solver = solver_for(self.setting)
 
     def __reduce__(self) -> tuple[type[Problem], tuple[Tables, str]]:

@@ -86,9 +86,19 @@ def run(options: Namespace) -> int:
     )
     if options.junit:
         files.refuse_overwriting(options.junit, *checking.paths)
-    shown = set()
+    shown: set[Path] = set()
+
+    def announce(waiting: bool) -> None:
+        """On a terminal, a passing line that names the file that is awaited."""
+        if sys.stderr.isatty():
+            done, count = len(shown), len(checking.paths)
+            text = (
+                f"[{done + 1}/{count}] {checking.paths[done].name[:50]}" if waiting and done < count else ""
+            )
+            print(f"\r{text:70}\r", end="", file=sys.stderr, flush=True)
 
     def show(file: CheckedFile) -> None:
+        announce(False)
         shown.add(file.path)
         if not options.json:
             print(_progress(file, options.verbose), flush=True)
@@ -98,10 +108,13 @@ def run(options: Namespace) -> int:
     interrupted = False
     try:
         with closing(iter(checking)) as checked:
+            announce(True)
             for file in checked:
                 show(file)
+                announce(True)
     except KeyboardInterrupt:
         interrupted = True
+        announce(False)
     checks = checking.so_far
     for file in checks.files:
         if file.path not in shown:

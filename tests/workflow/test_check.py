@@ -64,6 +64,11 @@ def test_a_file_without_claims_must_be_valid(run):
     assert "b.toml: measure[1]: (B) fails" in err
 
 
+def test_a_date_is_no_note(run):
+    write("a.toml", f"notes = 2024-01-01\n{RAY}")
+    assert "a.toml: notes: expected text" in run("check", "a.toml", "--save").err
+
+
 def test_unknown_is_not_success(run, no_search):
     no_search()
     status, out, _ = run("check", ".")

@@ -82,7 +82,7 @@ def test_formulas(text, latex):
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
 def test_latex_compiles(tmp_path):
-    problems = [awkward(), *map(lc.loads, STARTERS.values())]
+    problems = [awkward(), *map(lc.loads, STARTERS.values()), lc.reproduce("figure-3").problem]
     fragments = [reports.latex_document(problem, fragment=True) for problem in problems]
     letters = typeset.latex_text(" ".join(map(chr, [*range(0x400), *range(0x2000, 0x2300)])))
     table = lc.reproduce("table-2").table.latex
