@@ -21,19 +21,24 @@ class Decisive:
         return self.attempt()
 
 
+class Exhausted(Undecided):
+    """No attempt applied, which says less than any attempt's own doubt."""
+
+
 def first_of(attempts: Iterable[Attempt], otherwise: str = "no strategy applies") -> Step:
-    """The first result. If there is none, raise the most useful failure: one with something to split on."""
-    failures: list[Rejected] = []
+    """The first result. If there is none, raise the most useful doubt: one with something to split on."""
+    doubts: list[Undecided] = []
     for attempt in attempts:
         try:
             if (found := attempt()) is not None:
                 return found
-        except Rejected as failure:
-            if isinstance(attempt, Decisive) and isinstance(failure, Undecided) and failure.on:
+        except Undecided as doubt:
+            if isinstance(attempt, Decisive) and doubt.on:
                 raise
-            failures.append(failure)
-    doubts = [failure for failure in failures if isinstance(failure, Undecided)]
-    raise next((doubt for doubt in doubts if doubt.on), doubts[0] if doubts else Undecided(otherwise))
+            doubts += [] if isinstance(doubt, Exhausted) else [doubt]
+        except Rejected:
+            continue
+    raise next((doubt for doubt in doubts if doubt.on), doubts[0] if doubts else Exhausted(otherwise))
 
 
 def optional(attempt: Callable[[], T]) -> T | None:

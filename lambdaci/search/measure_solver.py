@@ -56,6 +56,9 @@ class MeasureSolver:
         # Points in general position refute most false claims, and far more cheaply than formulas do.
         if found := self._refuted(claim, choices(root, root, 1)):
             return found
+        # What is false in general is most often true at the end of a range.
+        if not claim.holds and (found := self._refuted(claim, choices(root, root, 1, special=True))):
+            return found
         if (step := optional(partial(self.prover.decide, claim))) and step.fact == claim:
             return {}, step
         if found := self._refuted(claim, choices(root, root, min(16, len(root.scope.symbols) ** 2))):

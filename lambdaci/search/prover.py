@@ -8,6 +8,8 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
 
+from lambdaci.algebra.expr import NEG, POS, Expr, log, split, summands
+from lambdaci.algebra.region import Region
 from lambdaci.errors import Rejected, Undecided
 from lambdaci.kernel.checks.logic import graph_of, instances, markov_basis, unordered
 from lambdaci.kernel.checks.validity import doubtful_sets
@@ -35,6 +37,17 @@ class Contrary(Undecided):
 def _family(kind: str) -> Any:
     name = f"lambdaci.search.families.{kind.replace('-', '_')}"
     return import_module(name) if find_spec(name) else None
+
+
+def _plainest(on: Expr, region: Region) -> Expr:
+    """Where P − N has exponentials in it, a factor of log P − log N can be solved for a parameter."""
+    terms = summands(on)
+    if len(terms) == 2 and any(k.free for term in terms for _, k in split(term)[1]):
+        for p, n in (terms, terms[::-1]):
+            if region.shows(p, POS) and region.shows(n, NEG):
+                found = region.doubt(log(p) - log(-n), "").on
+                return found if isinstance(found, Expr) else on
+    return on
 
 
 class Prover:
@@ -80,7 +93,8 @@ class Prover:
             try:
                 step = attempt(prover) if attempt else prover.decide(fact)
             except Rejected as failure:
-                on = str(failure.on) if isinstance(failure, Undecided) and failure.on else ""
+                doubt = failure.on if isinstance(failure, Undecided) else None
+                on = str(_plainest(doubt, setting.scope.region)) if isinstance(doubt, Expr) else ""
                 fresh = bool(on) and on not in path and next(fuel, None) is not None
                 cases = optional(partial(setting.cases, on)) if fresh else None
                 if not cases:
@@ -95,7 +109,7 @@ class Prover:
         return visit(self.setting, ())
 
     def granted(self, fact: Fact, cheap: bool = False) -> Step | None:
-        """A step for a side condition such as (E1), if it holds throughout. If `cheap`, (L4) comes from (E1)."""
+        """A step for a side condition, if it holds throughout. If `cheap`, (L4) must come from (E1)."""
         if (fact, cheap) not in self._granted:
             if cheap:
                 found = (e1 := self.granted(Fact("E1"))) and self.infer("L4-holds", fact, e1)

@@ -7,6 +7,7 @@ from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING
 
+from lambdaci.errors import Undecided
 from lambdaci.kernel.checks.products import determined, separated
 from lambdaci.kernel.steps import Step
 from lambdaci.measures.facts import Fact, independent
@@ -33,7 +34,13 @@ class Statement:
     def decide(self) -> Step:
         if not self.a or not self.b:
             return self.infer("trivial", self.fact)
-        return first_of(self._attempts())
+        try:
+            return first_of(self._attempts())
+        except Undecided as doubt:
+            hint = "; if a marginal is known in closed form, try it as a problem of its own" * bool(
+                self._rest()
+            )
+            raise Undecided(f"{doubt}, and no counterexample was found{hint}", doubt.on) from None
 
     def _attempts(self) -> Iterator[Attempt]:
         yield self._by_support

@@ -40,7 +40,7 @@ MOST_PAIRS = 3000
 
 
 class Corners:
-    """The search for a witness against `kernel(A; B; C)` or `restricted(A; B; C)`, in rising order of cost."""
+    """The search for a witness against `kernel(A; B; C)` or `restricted(A; B; C)`, cheapest first."""
 
     def __init__(self, setting: Setting, fact: Fact) -> None:
         self.setting, self.denial = setting, fact.negation()
