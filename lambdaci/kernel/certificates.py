@@ -29,3 +29,5 @@ def verify(certificate: Any, book: Rulebook | None = None) -> Iterator[tuple[str
             yield claim, verdict, establish(setting, fact, verdict, result["proof"].value)
     except (BadInput, Rejected, RecursionError) as error:
         raise Rejected(f"{place}: {error}") from None
+    except MemoryError:
+        raise Rejected(f"{place}: there is not enough memory to check it") from None

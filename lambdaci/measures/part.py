@@ -58,7 +58,7 @@ class Source:
     def radial(self, entry: Entry) -> Expr:
         """A formula in t."""
         if not isinstance(self.scope.names.get("t", ""), str):
-            entry.fail("here t is the variable of the formula, so no parameter or definition may be named t")
+            entry.fail("here t is the variable of the formula, so nothing else may be named t")
         return self.formula(entry, {"t": T})
 
     def number(self, entry: Entry, allowed: int = 0, cause: str = "") -> Expr:

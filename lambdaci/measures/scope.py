@@ -33,7 +33,7 @@ from lambdaci.algebra.syntax import Tree, parse
 from lambdaci.errors import BadInput, Rejected, located, quoted, require
 from lambdaci.measures.conditions import confirm, convergence
 from lambdaci.measures.entries import Entry
-from lambdaci.measures.functions import Arguments, Declaration, Names, read_head
+from lambdaci.measures.functions import Declaration, read_head
 from lambdaci.measures.variables import Variables
 
 _INTERVAL = re.compile(r"\s*([\[(\]])(.+),([^,]+)([\])\[])\s*")
@@ -67,7 +67,11 @@ class Scope:
         return [x for name, x in self.values.items() if isinstance(x, Symbol) and x.name == name]
 
     def formula(
-        self, entry: Entry, conditions: list[Condition], names: Names = {}, arguments: Arguments = {}
+        self,
+        entry: Entry,
+        conditions: list[Condition],
+        names: Mapping[str, Meaning] = {},
+        arguments: Mapping[str, Expr] = {},
     ) -> Expr:
         """Read a number or a formula; what it takes for it to be defined is added to `conditions`.
 
@@ -82,7 +86,9 @@ class Scope:
         conditions += [c._replace(place=entry.place) for c in (*reader.conditions, *convergence(e))]
         return e
 
-    def defined(self, entry: Entry, names: Names = {}, arguments: Arguments = {}) -> Expr:
+    def defined(
+        self, entry: Entry, names: Mapping[str, Meaning] = {}, arguments: Mapping[str, Expr] = {}
+    ) -> Expr:
         """Read a formula, and show that it is defined."""
         conditions: list[Condition] = []
         e = self.formula(entry, conditions, names, arguments)
@@ -90,7 +96,7 @@ class Scope:
             confirm(condition, self.region)
         return e
 
-    def comparisons(self, entry: Entry, names: Names = {}) -> list[tuple[Expr, int]]:
+    def comparisons(self, entry: Entry, names: Mapping[str, Meaning] = {}) -> list[tuple[Expr, int]]:
         """Read `a < b <= c`, and show that it is defined."""
         reader = Reader(self.names.new_child(dict(names)))
         with located(entry.place):
@@ -117,9 +123,12 @@ class Scope:
                 return self._with(x, value, _range_facts(x.range, value))
             if e.free == {x} and allowed & NONZERO != NONZERO and allowed != ZERO_SIGN:
                 found = bound_on(x, e if allowed & POS else add(-e), self.region)
-                if found and isinstance(end := normal(found[1]), Num):
-                    if narrowed := _narrowed(x.range, found[0], end.value, bool(allowed & ZERO_SIGN)):
-                        return self._with(x, symbol(x.name, narrowed), [])
+                if (
+                    found
+                    and isinstance(end := normal(found[1]), Num)
+                    and (narrowed := _narrowed(x.range, found[0], end.value, bool(allowed & ZERO_SIGN)))
+                ):
+                    return self._with(x, symbol(x.name, narrowed), [])
         return Scope(self.fixed, self.values, self.region.where(e, allowed), self.declarations)
 
     def _root(self, e: Expr, x: Symbol) -> Expr | None:

@@ -166,7 +166,7 @@ class Drawing:
             )
 
     def steps(self):
-        """Atoms smeared over disjoint intervals, which changes no statement. Not to be mixed with other kinds."""
+        """Atoms smeared over disjoint intervals, which changes no statement. They mix with no other kind."""
         shapes = {1: "ind(Y < 1)", 2: "ind(Y > 1)/Y^2", -1: "1/(1 - Y)^2"}
         for point, w in self._points([0, 1, 2, -1]):
             on = [v for v in self.all if point[v]]

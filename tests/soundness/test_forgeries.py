@@ -38,7 +38,7 @@ def steps_in(value):
 
 
 class Forger:
-    """Each way of forging takes a sound result, and gives a proof of the other verdict that is meant to pass."""
+    """Each way of forging takes a sound result, and gives a would-be proof of the other verdict."""
 
     def __init__(self, rng, problem, results):
         self.rng, self.problem = rng, problem

@@ -26,7 +26,7 @@ def test_a_chosen_function_is_checked_as_the_measure_reads_it():
 
 
 def test_t_cannot_mean_a_constant_in_one_place_and_the_radius_in_another():
-    with pytest.raises(BadInput, match="no parameter or definition may be named t"):
+    with pytest.raises(BadInput, match="nothing else may be named t"):
         problem(1, ray(1, radial="t^-2"), define={"t": "2"})
 
 
