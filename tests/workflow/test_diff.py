@@ -101,12 +101,13 @@ def test_near_misses_differ(old, new):
     assert lc.diff(old(), new()).status == 1
 
 
-def test_it_says_when_it_cannot_tell():
+def test_it_says_when_it_cannot_tell(monkeypatch):
     old = measure(1, ray([1], weight="p"), constraints=["p^2 < 1/2"], **P)
     assert lc.diff(old, measure(1, ray([1], weight="p"), constraints=["p^2 < 0.51"], **P)).status in (1, 3)
     narrow = measure(1, ray([1], weight="1 + ind(0.37 <= p <= 0.37)"), **P)
     assert lc.diff(measure(1, ray([1]), **P), narrow).status in (1, 3)
-    assert lc.diff(measure(1, ray([1])), measure(1, ray([2], weight="1/2")), timeout=1e-6).status == 3
+    monkeypatch.setattr("lambdaci.api.sameness.shown", lambda *_: False)
+    assert lc.diff(measure(1, ray([1])), measure(1, ray([2], weight="1/2")), timeout=None).status == 3
 
 
 def test_against_adding_up_rays():
