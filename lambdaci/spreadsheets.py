@@ -17,7 +17,7 @@ from lambdaci.errors import BadInput, quoted
 SAMPLE = 200
 """The layout is read from this many rows."""
 
-_NUMBER = re.compile(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9]+)?|[+-]?[0-9]+/[0-9]+")
+_NUMBER = re.compile(r"[+-]?([0-9]+(?:[.,][0-9]*)?|[.,][0-9]+)([eE][+-]?[0-9]+)?|[+-]?[0-9]+/[0-9]+")
 _GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}([., '’\xa0\u202f])[0-9]{3}(\1[0-9]{3})*((?!\1)[.,][0-9]+)?")
 _TWO_READINGS = re.compile(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 _MISSING = ("", ".", "na", "n/a", "#n/a", "<na>", "nan", "null", "none")

@@ -149,6 +149,11 @@ class Matrix:
             lines.append([str(u), *(zeros | shown).values()])
         return lines
 
+    def _repr_latex_(self) -> str | None:
+        from lambdaci.typeset import labelled_matrix
+
+        return labelled_matrix(self.cells()) if max(len(self.rows), len(self.columns)) <= 30 else None
+
     def __repr__(self) -> str:
         if len(self.rows) * len(self.columns) > 10_000:
             return f"<tropical matrix, {len(self.rows)} × {len(self.columns)}>"
