@@ -241,10 +241,10 @@ def _tag(value: fmpq) -> int:
 
 
 def num(value: int | fmpz | fmpq) -> Num:
-    value = fmpq(value)
-    identity = (int(value.p), int(value.q))
+    identity = (value, 1) if isinstance(value, int) else (int(value.numerator), int(value.denominator))
     node: Num | None = _nodes.get(identity)
     if node is None:
+        value = fmpq(value)
         if value.height_bits() > MOST_BITS:
             raise TooLarge(f"a number has more than {limits.DIGITS:,} digits")
         node = Num()
@@ -302,13 +302,18 @@ def split(e: Expr) -> tuple[fmpq, Factors]:
 
 def summands(e: Expr) -> tuple[Expr, ...]:
     """The terms of a sum, or of a multiple of one."""
-    coefficient, factors = split(e)
-    if len(factors) == 1 and isinstance(base := factors[0][0], Add) and factors[0][1] is ONE:
-        return base.terms if e is base else tuple(scaled(term, coefficient) for term in base.terms)
+    if isinstance(e, Add):
+        return e.terms
+    if isinstance(e, Mul) and len(e.factors) == 1:
+        ((base, exponent),) = e.factors
+        if isinstance(base, Add) and exponent is ONE:
+            return tuple(scaled(term, e.coefficient) for term in base.terms)
     return () if e is ZERO else (e,)
 
 
 def scaled(e: Expr, by: fmpq) -> Expr:
+    if e is ONE:
+        return num(by)
     coefficient, factors = split(e)
     return product(coefficient * by, factors)
 
@@ -345,12 +350,15 @@ def product(coefficient: fmpq, factors: Factors) -> Expr:
 
 
 def add(*terms: Expr) -> Expr:
-    sums: dict[Factors, fmpq] = {}
+    alike: dict[Factors, Expr | fmpq] = {}  # a term, or the coefficient of several that are joined
     for whole in terms:
         for term in summands(whole):
             coefficient, factors = split(term)
-            sums[factors] = sums[factors] + coefficient if factors in sums else coefficient
-    found = [product(coefficient, factors) for factors, coefficient in sums.items() if coefficient]
+            if (old := alike.get(factors)) is None:
+                alike[factors] = term
+            else:
+                alike[factors] = coefficient + (split(old)[0] if isinstance(old, Expr) else old)
+    found = [x if isinstance(x, Expr) else product(x, factors) for factors, x in alike.items() if x]
     if len(found) < 2:
         return found[0] if found else ZERO
     identity = tuple(sorted(found, key=lambda term: term.key))

@@ -90,6 +90,7 @@ class _Bounder:
         self.region = region
         self.doubts: list[Undecided] = []
         """Why a sharper bound was passed over."""
+        self._known: dict[tuple[Expr, Expr], Envelope | Undecided] = {}
 
     def optional(self, e: Expr, k: Expr) -> list[Envelope]:
         try:
@@ -112,6 +113,16 @@ class _Bounder:
 
     def of(self, e: Expr, k: Expr = ONE) -> Envelope:
         """An upper envelope of |e|^k."""
+        if (e, k) not in self._known:
+            try:
+                self._known[e, k] = self._envelope(e, k)
+            except Undecided as doubt:
+                self._known[e, k] = doubt
+        if isinstance(found := self._known[e, k], Undecided):
+            raise found
+        return found
+
+    def _envelope(self, e: Expr, k: Expr) -> Envelope:
         if isinstance(e, Symbol) and e.varies:
             return [Bound(((e, k),))]
         if isinstance(e, Mul):

@@ -38,6 +38,7 @@ from lambdaci.algebra.integrals import integrate
 from lambdaci.algebra.local import somewhere
 from lambdaci.algebra.normal import normal
 from lambdaci.algebra.points import bound_on
+from lambdaci.algebra.quadrature import unbound
 from lambdaci.algebra.region import Region
 from lambdaci.errors import Undecided
 
@@ -138,6 +139,13 @@ class Mass:
         """Finiteness, on the orthant or on each {x ≥ 1}, from what is declared of abstract functions."""
 
         def known(g: Expr, variables: Sequence[Symbol]) -> bool:
+            varying, constant = by_variation(g)
+            if constant.binders:
+                # What is left of the other variables: the margin of m(x)·m(y) is m(x) times the mass of m.
+                rest, hidden = unbound(constant)
+                if rest.binders or not Mass(rest, hidden, self.region).finite:
+                    return False
+                g = varying
             if (inner := Mass(g, variables, self.region))._abstract:
                 declared = _declared_mass(self._without_bounded(g), variables)
                 return declared == "finite" or (large and bool(declared))

@@ -18,9 +18,10 @@ from lambdaci.algebra.expr import (
     product_signs,
     sum_signs,
 )
+from lambdaci.algebra.ring import unwieldy
 
 MOST_SPLITS = 6
-MOST_POLYA_TERMS = 30_000
+MOST_TERMS = 30_000
 _STEPS = [fmpq(*pair) for pair in ((1, 1), (1, 90), (70, 1), (2, 5), (7, 2), (1, 9), (11, 1), (4, 3))]
 
 
@@ -45,6 +46,8 @@ def homogenised(parts: Sequence[fmpq_mpoly], above: fmpq_mpoly, below: fmpq_mpol
 
 
 def box_signs(p: fmpq_mpoly, box: Sequence[Interval]) -> int:
+    if found := _termwise(p, box):
+        return found
     # Most polynomials that change sign are seen to at a few points, which saves the work below.
     seen, sides = 0, [*box, POSITIVE][: p.context().nvars()]
     for turn in range(8 if len(p) > 2 and p.total_degree() > 1 else 0):
@@ -55,6 +58,19 @@ def box_signs(p: fmpq_mpoly, box: Sequence[Interval]) -> int:
     return _box_signs(p, box, MOST_SPLITS)
 
 
+def _termwise(p: fmpq_mpoly, box: Sequence[Interval]) -> int:
+    """The signs of p if its coefficients have one sign and its variables are nonnegative; else 0."""
+    if (found := _evident(p)) == ANY_SIGN:
+        return 0
+    vanishing = []
+    for i, (degree, side) in enumerate(zip(p.degrees(), box, strict=False)):
+        if degree > 0:
+            if side.low is None or side.low < 0:
+                return 0
+            vanishing += [i] if side.has_low and not side.low else []
+    return found if not vanishing or p.subs(dict.fromkeys(vanishing, 0)) else found | ZERO_SIGN
+
+
 def _inside(side: Interval, step: fmpq) -> fmpq:
     low, high = side.low, side.high
     if low is None:
@@ -63,12 +79,14 @@ def _inside(side: Interval, step: fmpq) -> fmpq:
 
 
 def _box_signs(p: fmpq_mpoly, box: Sequence[Interval], splits: int) -> int:
-    if p.is_constant():
-        return sign_of(p.leading_coefficient()) if p else ZERO_SIGN
+    if found := _termwise(p, box):
+        return found
     degrees = p.degrees()
     for i, side in enumerate(box):
         if degrees[i] <= 0 or side == POSITIVE:
             continue
+        if len(p) * degrees[i] > 10 * MOST_TERMS:
+            return ANY_SIGN
         low, high, has_low, has_high = side
         x, one, moved = p.context().gen(i), p.context().constant(1), [*box[:i], POSITIVE, *box[i + 1 :]]
         # Each open interval is the image of (0, ∞) under x ↦ above/below, with below positive.
@@ -95,8 +113,8 @@ def _box_signs(p: fmpq_mpoly, box: Sequence[Interval], splits: int) -> int:
 
 
 def _evident(p: fmpq_mpoly) -> int:
-    values = p.coeffs() or [fmpq(0)]
-    return sum_signs((sign_of(min(values)), sign_of(max(values))))
+    values = p.coeffs()
+    return ZERO_SIGN if not values else POS if min(values) > 0 else NEG if max(values) < 0 else ANY_SIGN
 
 
 def _orthant_signs(p: fmpq_mpoly) -> int:
@@ -105,7 +123,7 @@ def _orthant_signs(p: fmpq_mpoly) -> int:
     # The first and last terms each dominate somewhere, and the sum is the value at (1, …, 1).
     values = p.coeffs()
     sign = sign_of(values[0])
-    if negated(sign) in (sign_of(values[-1]), sign_of(sum(values, fmpq(0)))):
+    if negated(sign) in (sign_of(values[-1]), sign_of(sum(values, fmpq(0)))) or unwieldy(p):
         return ANY_SIGN
     constant, factors = p.factor_squarefree()
     if len(factors) > 1 or factors[0][1] > 1:
@@ -138,7 +156,7 @@ def _irreducible_signs(p: fmpq_mpoly) -> int:
     # Pólya: a positive multiple may have positive coefficients only.
     multiplier = sum((p.context().gen(i) for i in used), p.context().constant(1))
     for count in (1, 1, 2, 4, 8, 8):
-        if len(p) * comb(len(used) + count, count) > MOST_POLYA_TERMS:
+        if len(p) * comb(len(used) + count, count) > MOST_TERMS:
             break
         p *= multiplier**count
         if _evident(p) == POS:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from functools import lru_cache
 
 from flint import fmpq, fmpq_mpoly
 
@@ -27,7 +28,7 @@ from lambdaci.algebra.expr import (
 )
 from lambdaci.algebra.normal import essence, normal
 from lambdaci.algebra.positivity import box_signs, coefficients, homogenised
-from lambdaci.algebra.ring import Ring, Term, as_term
+from lambdaci.algebra.ring import Ring, Term, as_term, axes
 from lambdaci.algebra.signs import base_signs, compose, exponentiated, ranges, signs
 from lambdaci.errors import Undecided
 
@@ -72,16 +73,17 @@ class Region:
             if other is e:
                 found &= allowed
         if found not in STRICT and (related := self._related(e)):
-            found = sum(s for s in STRICT if found & s and not _contradictory([*related, (e, s)]))
+            found = sum(s for s in STRICT if found & s and not _contradictory((*related, (e, s))))
         return found if plus == POS else negated(found)
 
     def _related(self, e: Expr) -> list[tuple[Expr, int]]:
-        reached, count = set(e.free), -1
+        """The facts that elimination can link to `e`."""
+        reached, count = set(axes(e)), -1
         related: list[tuple[Expr, int]] = []
         while len(related) > count:
             count = len(related)
-            related = [fact for fact in self.facts if not reached.isdisjoint(fact[0].free)]
-            reached.update(*(fact[0].free for fact in related))
+            related = [fact for fact in self.facts if not reached.isdisjoint(axes(fact[0]))]
+            reached.update(*(axes(fact[0]) for fact in related))
         return related
 
     def shows(self, e: Expr, allowed: int) -> bool:
@@ -112,6 +114,7 @@ class Region:
         return any(not signs(e) & allowed for e, allowed in self.facts) or _contradictory(self.facts)
 
 
+@lru_cache(maxsize=4096)
 def _reduced(e: Expr, allowed: int) -> tuple[Expr, int]:
     """The same fact, about a normal form without positive factors."""
     e = essence(normal(e))
@@ -130,7 +133,8 @@ def _as_term(e: Expr) -> Term:
     return coefficient, {(base, ONE): fmpq(1 if is_odd else 2) for base, is_odd in odd.items()}
 
 
-def _contradictory(facts: Sequence[tuple[Expr, int]]) -> bool:
+@lru_cache(maxsize=4096)
+def _contradictory(facts: tuple[tuple[Expr, int], ...]) -> bool:
     usable = [(e, allowed) for e, allowed in facts if allowed & NONZERO != NONZERO and e.free]
     # 0^m may be 1, so such a fact has no polynomial of the same sign.
     usable = [fact for fact in usable if all(isinstance(k, Num) for _, k in split(fact[0])[1])]
@@ -143,13 +147,12 @@ def _contradictory(facts: Sequence[tuple[Expr, int]]) -> bool:
         for side, other in ((1, NEG), (-1, POS))
         if not allowed & other
     ]
-    return _eliminate(inequalities, ranges(ring), list(range(len(ring.generators))))
+    return _eliminate([], inequalities, ranges(ring), list(range(len(ring.generators))))
 
 
-def _eliminate(inequalities: list[Inequality], box: list[Interval], left: list[int]) -> bool:
+def _eliminate(open_: list[Inequality], new: list[Inequality], box: list[Interval], left: list[int]) -> bool:
     """Fourier–Motzkin elimination. Each new inequality follows from two others, so True is a proof."""
-    open_: list[Inequality] = []
-    for p, strict in inequalities:
+    for p, strict in new:
         possible, allowed = box_signs(p, box), POS if strict else NONNEG
         if not possible & allowed:
             return True
@@ -159,16 +162,14 @@ def _eliminate(inequalities: list[Inequality], box: list[Interval], left: list[i
             p = p / abs(p.leading_coefficient())
             if (p, strict) not in open_:
                 open_.append((p, strict))
-    left = [i for i in left if any(p.degrees()[i] > 0 for p, _ in open_)]
+    degrees = [p.degrees() for p, _ in open_]
+    left = [i for i in left if any(own[i] > 0 for own in degrees)]
     if not left or len(open_) > MOST_INEQUALITIES:
         return False
-
-    def effort(i: int) -> tuple[int, int]:
-        degrees = [p.degrees()[i] for p, _ in open_]
-        return sum(d > 1 for d in degrees), sum(d > 0 for d in degrees)
-
-    index = min(left, key=effort)
-    return _eliminate(_without(index, open_, box), box, [i for i in left if i != index])
+    index = min(left, key=lambda i: (sum(own[i] > 1 for own in degrees), sum(own[i] > 0 for own in degrees)))
+    kept = [inequality for inequality, own in zip(open_, degrees, strict=True) if own[index] <= 0]
+    used = [inequality for inequality, own in zip(open_, degrees, strict=True) if own[index] > 0]
+    return _eliminate(kept, _without(index, used, box), box, [i for i in left if i != index])
 
 
 def _without(index: int, inequalities: list[Inequality], box: list[Interval]) -> list[Inequality]:

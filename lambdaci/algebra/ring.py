@@ -27,6 +27,7 @@ MOST_DEGREE = 400
 MOST_TERMS = 200_000
 MOST_FACTORING = 3000
 """Terms times degree."""
+MOST_TOTAL_DEGREE = 4000
 
 Axis = tuple[Expr, Expr]
 """The powers base^(r·m) for rational r, given by the base and m."""
@@ -63,6 +64,14 @@ def _separable(base: Expr, exponent: Expr) -> bool:
 
 def from_term(coefficient: fmpq, powers: Iterable[tuple[Axis, fmpq]]) -> Expr:
     return collect(coefficient, [(base, scaled(m, r)) for (base, m), r in powers if r])
+
+
+@cached
+def axes(e: Expr) -> frozenset[Axis]:
+    """Those that a ring may use for this normal form."""
+    own = as_term(e)[1]
+    inner = (axes(term) for base, _ in own if isinstance(base, Add) for term in base.terms)
+    return frozenset(own).union(*inner)
 
 
 class Ring:
@@ -154,8 +163,16 @@ class Ring:
         )
 
 
+def unwieldy(polynomial: fmpq_mpoly) -> bool:
+    """Whether even splitting off squares may take FLINT minutes, or more memory than there is."""
+    generators = sum(degree > 0 for degree in polynomial.degrees())
+    return generators > 200 or len(polynomial) * generators > 2 * MOST_TERMS
+
+
 def factored(polynomial: fmpq_mpoly) -> tuple[fmpq, list[tuple[fmpq_mpoly, int]]]:
     """A large factor is not split further than by its contents and its squares: that can take minutes."""
+    if unwieldy(polynomial):
+        return polynomial.leading_coefficient(), [(polynomial / polynomial.leading_coefficient(), 1)]
     if len(polynomial) * polynomial.total_degree() <= MOST_FACTORING:
         return polynomial.factor()
     constant, parts = polynomial.factor_squarefree()
@@ -175,8 +192,9 @@ def times(a: fmpq_mpoly, b: fmpq_mpoly) -> fmpq_mpoly:
 
 
 def raised(polynomial: fmpq_mpoly, count: int) -> fmpq_mpoly:
-    if count > MOST_DEGREE:
+    if count > MOST_DEGREE or count * polynomial.total_degree() > MOST_TOTAL_DEGREE:
         raise TooLarge("a power of a sum is too high to multiply out")
-    if comb(len(polynomial) + count - 1, count) <= MOST_TERMS:
+    if count == 1 or comb(len(polynomial) + count - 1, count) <= MOST_TERMS:
         return polynomial**count
-    return reduce(times, [polynomial] * count)
+    half = raised(polynomial, count // 2)
+    return times(half, times(half, polynomial) if count % 2 else half)
