@@ -6,6 +6,7 @@ python benchmarks/families.py [variogram] [forest] [--seed N] [--size N]
 import argparse
 import random
 import resource
+import signal
 import subprocess
 import sys
 import tempfile
@@ -20,17 +21,32 @@ from flint import fmpq, fmpq_mat
 import lambdaci
 from lambdaci.api.structure import structure
 
-PEER_SECONDS = 30
+PEER_SECONDS = 10
+COLUMNS = (
+    "edges",
+    "certain",
+    "graph",
+    "structure",
+    "command",
+    "SymPy",
+    "its inv",
+    "ratio",
+    "to inv",
+    "NumPy",
+)
 SYMPY = """
-import sys, time, sympy
+import signal, sys, time, sympy
+first = time.process_time()
 rows = [[sympy.Rational(x) for x in line.split(",")] for line in open(sys.argv[1]).read().split()]
 n = len(rows) - 1
 sigma = sympy.Matrix(n, n, lambda i, j: (rows[0][i + 1] + rows[0][j + 1] - rows[i + 1][j + 1]) / 2)
+signal.setitimer(signal.ITIMER_PROF, float(sys.argv[2]))
 start = time.process_time()
 theta = sigma.inv()
-seconds = time.process_time() - start
+end = time.process_time()
+signal.setitimer(signal.ITIMER_PROF, 0)
 rows = theta.tolist()
-print(seconds, sum(x != 0 for i, row in enumerate(rows) for x in [*row[:i], sum(row)]))
+print(end - first, end - start, sum(x != 0 for i, row in enumerate(rows) for x in [*row[:i], sum(row)]))
 """
 KAPPAS = ["2/({0} + {1})^3", "12*{0}*{1}/({0} + {1})^5", "({0}^2 + {1}^2)^(-3/2)", "(2/3)/max({0}, {1})^3"]
 
@@ -71,32 +87,35 @@ def variograms(size, rng):
     yield "sparse, 17 digits", [[repr(float(x)) for x in row] for row in gamma]
 
 
+def exact_graph(tables):
+    """From the text of the entries to the zeros of Θ, with the check that Γ is a variogram."""
+    (problem := lambdaci.Problem(tables)).prove("B")
+    (part,) = problem.setting.measure.parts
+    return part.support(part.on)
+
+
 def variogram(folder, rng, size):
-    print(f"{size} variables        edges  certain   Python  command   Matrix.inv   ratio    NumPy")
+    print(f"{size} variables. `graph` and `SymPy` start from text; `structure` adds the proof and rounding.")
+    print(" " * 19, *(f"{x:>9}" for x in COLUMNS))
     for name, rows in variograms(size, rng):
         path = folder / "gamma.csv"
         path.write_text("\n".join(map(",".join, rows)))
         tables = {"variables": size, "measure": [{"kind": "husler-reiss", "variogram": rows}]}
         found = structure(lambdaci.Problem(tables), sections=["graph"])
-        ours = seconds(lambda tables=tables: structure(lambdaci.Problem(tables), sections=["graph"]))
+        ours = seconds(lambda tables=tables: exact_graph(tables))
+        whole = seconds(lambda tables=tables: structure(lambdaci.Problem(tables), sections=["graph"]))
         g = np.array([[float(Fraction(x)) for x in row] for row in rows])
         floats = seconds(lambda g=g: np.linalg.inv((g[1:, :1] + g[:1, 1:] - g[1:, 1:]) / 2), 10)
-        try:
-            peer = subprocess.run(
-                [sys.executable, "-c", SYMPY, path], capture_output=True, timeout=PEER_SECONDS
-            )
-            theirs, edges = peer.stdout.split()
-            assert int(edges) == len(found.edges)
-            theirs, bound = float(theirs), " "
-        except subprocess.TimeoutExpired:
-            theirs, bound = PEER_SECONDS / 2, ">"  # It had at least half a core.
-        certain = "" if found.certain is None else len(found.certain)
-        print(
-            f"{name:20} {len(found.edges):6} {certain:>8} {ours:8.3f} "
-            f"{command('structure', path, '--only', 'graph'):8.2f} {bound:>4}{theirs:8.2f} "
-            f"{bound:>2}{theirs / ours:6.1f} {floats:8.5f}",
-            flush=True,
-        )
+        peer = subprocess.run([sys.executable, "-c", SYMPY, path, str(PEER_SECONDS)], capture_output=True)
+        theirs, inverse, edges = peer.stdout.split() or (PEER_SECONDS, PEER_SECONDS, len(found.edges))
+        assert peer.returncode in (0, -signal.SIGPROF)
+        assert int(edges) == len(found.edges)
+        bound = ">" * bool(peer.returncode)
+        cells = [len(found.edges), len(found.certain or ()) or ""]
+        cells += [f"{ours:.3f}", f"{whole:.3f}", f"{command('structure', path, '--only', 'graph'):.2f}"]
+        cells += [f"{bound}{float(x):.2f}" for x in (theirs, inverse)]
+        cells += [f"{bound}{float(x) / ours:.1f}" for x in (theirs, inverse)]
+        print(f"{name:19}", *(f"{x:>9}" for x in [*cells, f"{floats:.5f}"]), flush=True)
 
 
 def forest(folder, rng, _):

@@ -28,10 +28,11 @@ class When:
     def __str__(self) -> str:
         assumed = sorted({name for result in self.results for name in result.assumptions})
         ending = f"   (assuming {', '.join(assumed)})" if assumed else ""
+        claim = f"({self.claim})" if self.claim.startswith("never ") else self.claim
         if self.necessary:
             words = {"true": "holds for every parameter value", "false": "holds for no parameter value"}
-            return f"{self.claim} {words.get(self.condition or '', f'iff {self.condition}')}{ending}"
-        lines = [f"{self.claim} if {self.condition}{ending}", "This condition is only sufficient."]
+            return f"{claim} {words.get(self.condition or '', f'iff {self.condition}')}{ending}"
+        lines = [f"{claim} if {self.condition}{ending}", "This condition is only sufficient."]
         lines = lines if self.condition else [f"No condition for {self.claim} was found."]
         lines += [f"The claim fails if {self.fails_if}."] * bool(self.fails_if)
         return "\n".join([*lines, f"Undecided{' elsewhere' * bool(self.results)}: {self.reason}"])

@@ -1,14 +1,15 @@
-"""What a bare undirected graph says: cliques, separators, the factorisation of Theorem 6.4, and allowed faces."""
+"""What a bare undirected graph says: cliques, separators, the factorisation (23), and allowed faces."""
 
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
+from pathlib import Path
 from typing import Any
 
-
-from lambdaci.errors import BadInput, Undecided
+from lambdaci.errors import BadInput, Undecided, located
 from lambdaci.kernel.problem import Problem
 from lambdaci.measures.chordal import junction_tree
 from lambdaci.measures.faces import connected_sets, count_connected_sets
@@ -19,6 +20,7 @@ from lambdaci.measures.variables import Variables, members
 Nodes = tuple[str, ...]
 MOST_LISTED = 64
 MOST_NODES = 2000
+FIRST_COLUMN = ("from", "source", "v1", "node1")
 
 
 def braces(nodes: Iterable[str]) -> str:
@@ -37,7 +39,7 @@ def _densities(sets: Iterable[Nodes]) -> list[str]:
 
 
 @dataclass(frozen=True)
-class GraphSummary:
+class Decomposition:
     nodes: Nodes
     edges: tuple[tuple[str, str], ...]
     cliques: tuple[Nodes, ...] | None
@@ -46,11 +48,6 @@ class GraphSummary:
     """The multiset: what each clique after the first shares with those before it."""
     excluded: tuple[tuple[Nodes, tuple[Nodes, ...]], ...]
     """Z(G): for each separator S the groups that it separates; y_S = 0 while two groups are not."""
-    allowed: int | None
-    """The number of connected sets of nodes (Corollary 8.12); None if it could not be counted."""
-    faces: tuple[Nodes, ...]
-    """Those sets, or some of them."""
-    largest: int
 
     @property
     def factorisation(self) -> str | None:
@@ -65,14 +62,28 @@ class GraphSummary:
         lines = [
             f"Cliques: {listing(list(map(braces, self.cliques)))}",
             f"Separators: {listing(list(map(braces, self.separators)))}",
-            f"Factorisation (Theorem 6.4): {self.factorisation}" + " outside Z(G)" * bool(self.excluded),
+            f"Factorisation (Theorem 6.4): {self.factorisation}" + " outside Z(G)" * bool(self.separators),
         ]
         lines += ["Z(G), which has no mass, is the union of:"] * bool(self.excluded)
+        lines += [f"Z(G) is written out for at most {MOST_LISTED} nodes."] * (len(self.nodes) > MOST_LISTED)
         for separator, groups in self.excluded:
             sides = [f"y_{braces(group)}" for group in groups]
             both = f"{sides[0]} ≠ 0, {sides[1]} ≠ 0" if len(sides) == 2 else f"two of {listing(sides)} ≠ 0"
             lines.append(f"  y_{braces(separator)} = 0, {both}" if separator else f"  {both}")
         return lines
+
+    def as_json(self) -> dict[str, Any]:
+        excluded = [{"separator": separator, "groups": groups} for separator, groups in self.excluded]
+        return vars(self) | {"excluded": excluded, "factorisation": self.factorisation}
+
+
+@dataclass(frozen=True)
+class GraphSummary(Decomposition):
+    allowed: int | None
+    """The number of connected sets of nodes (Corollary 8.12); None if it could not be counted."""
+    faces: tuple[Nodes, ...]
+    """Those sets, or some of them."""
+    largest: int
 
     def __str__(self) -> str:
         count = "too many to count" if self.allowed is None else _large(self.allowed)
@@ -87,10 +98,6 @@ class GraphSummary:
             )
         return "\n".join(lines)
 
-    def as_json(self) -> dict[str, Any]:
-        excluded = [{"separator": separator, "groups": groups} for separator, groups in self.excluded]
-        return vars(self) | {"excluded": excluded, "factorisation": self.factorisation}
-
 
 def _large(count: int) -> str:
     from decimal import Decimal
@@ -98,28 +105,35 @@ def _large(count: int) -> str:
     return f"{count:,}" if count < 10**24 else f"about {Decimal(count):.3e}"
 
 
-def summarise(graph: Graph, variables: Variables, most: int = MOST_LISTED) -> GraphSummary:
-    def named(subset: int) -> Nodes:
-        return tuple(variables.names[v] for v in members(subset))
+def _named(variables: Variables, subset: int) -> Nodes:
+    return tuple(variables.names[v] for v in members(subset))
 
-    cliques = junction_tree(graph)
+
+def decompose(graph: Graph, variables: Variables) -> Decomposition:
+    named, cliques = partial(_named, variables), junction_tree(graph)
     separators = [clique.separator for clique in (cliques or [])[1:]]
+    # Z(G) takes the square of the number of nodes to write out.
+    listed = dict.fromkeys(separators) if graph.nodes.bit_count() <= MOST_LISTED else {}
+    return Decomposition(
+        named(graph.nodes),
+        tuple((variables.names[u], variables.names[v]) for u, v in sorted(graph.edges)),
+        None if cliques is None else tuple(named(clique.nodes) for clique in cliques),
+        tuple(map(named, separators)),
+        tuple((named(s), tuple(map(named, components(graph.nodes & ~s, graph.parents)))) for s in listed),
+    )
+
+
+def summarise(graph: Graph, variables: Variables, most: int) -> GraphSummary:
     try:
         allowed = count_connected_sets(graph)
     except Undecided:
         allowed = None
-    # Z(G) takes the square of the number of nodes to write out.
-    listed = dict.fromkeys(separators) if graph.nodes.bit_count() <= most else {}
     faces = sorted(islice(connected_sets(graph), most), key=lambda face: (face.bit_count(), [*members(face)]))
     return GraphSummary(
-        named(graph.nodes),
-        tuple((variables.names[u], variables.names[v]) for u, v in sorted(graph.edges)),
-        cliques and tuple(named(clique.nodes) for clique in cliques),  # type: ignore[arg-type]
-        tuple(map(named, separators)),
-        tuple((named(s), tuple(map(named, components(graph.nodes & ~s, graph.parents)))) for s in listed),
-        allowed,
-        tuple(map(named, faces)),
-        max(part.bit_count() for part in components(graph.nodes, graph.parents)),
+        **vars(decompose(graph, variables)),
+        allowed=allowed,
+        faces=tuple(_named(variables, face) for face in faces),
+        largest=max(part.bit_count() for part in components(graph.nodes, graph.parents)),
     )
 
 
@@ -145,3 +159,24 @@ def graph(edges: Any, nodes: int | Sequence[Any] | None = None, most: int = MOST
     if found.directed:
         raise BadInput("the graph must be undirected; write its edges as 1-2")
     return summarise(found, variables, most)
+
+
+def read_edges(path: Path) -> list[tuple[str, str]]:
+    """The first two columns of a CSV file."""
+    from lambdaci.spreadsheets import read_sheet
+
+    with located(path):
+        sheet, edges = read_sheet(path), []
+        for line, cells in sheet.rows():
+            ends = [cell.strip() for cell in cells[sheet.labelled :][:2]]
+            if len(ends) < 2 or not all(re.fullmatch(r"\w+", end) for end in ends):
+                raise BadInput(f"line {line}: expected two nodes, named by letters, digits and _")
+            edges.append((ends[0], ends[1]))
+        nodes, top = {node for edge in edges for node in edge}, (sheet.header or [])[sheet.labelled :][:2]
+        if len(top) == 2 and not nodes.isdisjoint(top):
+            edges.insert(0, (top[0], top[1]))
+        elif top and top[0].lower() not in FIRST_COLUMN and not all(map(str.isdecimal, nodes)):
+            raise BadInput(
+                f"line {sheet.first.line} could be an edge or a header; write `from,to` above the edges"
+            )
+    return edges

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from lambdaci.api.deadline import Stopped, within
-from lambdaci.api.graphical import MOST_LISTED, GraphSummary, braces, listing, summarise
+from lambdaci.api.graphical import MOST_LISTED, Decomposition, braces, decompose, listing
 from lambdaci.api.problems import Problem
 from lambdaci.api.results import Result, Verdict
 from lambdaci.errors import Undecided, located
@@ -42,7 +42,7 @@ class Structure:
 
     faces: list[tuple[str, ...]] | None = None
     more_faces: bool = False
-    graph: GraphSummary | None = None
+    graph: Decomposition | None = None
     """The measure is globally Markov with respect to it, and no edge can be dropped."""
     unique: bool = True
     """False if the pairwise graph is too small, so that other graphs may be minimal too."""
@@ -106,7 +106,9 @@ class Structure:
     def _statement_lines(self) -> list[str]:
         if self.statements is None:
             large = self.graph and len(self.graph.nodes) > MOST_FOR_STATEMENTS
-            note = f"Every separation in the graph holds. Further statements are sought for at most {MOST_FOR_STATEMENTS} variables."
+            note = (
+                f"Every separation holds. Other statements are sought up to {MOST_FOR_STATEMENTS} variables."
+            )
             return [note] if large else []
         if not self.statements:
             return ["Statements that hold: none"]
@@ -188,7 +190,7 @@ class _Survey:
                 spare, edges = [pair for pair in pairs if pair not in edges], set(pairs)
                 for pair in reversed(spare):
                     edges -= {pair} if self.holds(self._about("markov", edges - {pair})) else set()
-        summary = summarise(undirected(self.whole, edges), self.variables)
+        summary = decompose(undirected(self.whole, edges), self.variables)
         return {"graph": summary, "unique": unique, **self._rounding(edges)}
 
     def _rounding(self, edges: set[Pair]) -> dict[str, Any]:
@@ -197,11 +199,12 @@ class _Survey:
             for part in (measure := self.problem.setting.measure).parts:
                 nodes = list(members(own := part.on & self.whole))
                 # A tree has no edge to lose: the graph of a variogram is connected.
-                if isinstance(part, HuslerReiss) and measure.alone(own) and part.radii:
-                    if len(part.support(own)) >= len(nodes):
-                        found, slack = part.sensitivity(own), max(slack, float(max(map(max, part.radii))))
-                        pairs = combinations(enumerate(nodes), 2)
-                        doubtful |= {(u, v) for (i, u), (j, v) in pairs if not found.certain(i, j)}
+                if not isinstance(part, HuslerReiss) or not measure.alone(own):
+                    continue
+                if len(part.support(own)) >= len(nodes) and part.radii:
+                    found, slack = part.sensitivity(own), max(slack, float(max(map(max, part.radii))))
+                    pairs = combinations(enumerate(nodes), 2)
+                    doubtful |= {(u, v) for (i, u), (j, v) in pairs if not found.certain(i, j)}
         if not slack:
             return {}
         names = self.variables.names
@@ -303,7 +306,7 @@ def structure(
 
 
 def load_variogram(path: str | PathLike[str]) -> Problem:
-    """The Hüsler–Reiss measure of the variogram in a CSV file. Its labels, if it has any, name the variables."""
+    """The Hüsler–Reiss measure of the variogram in a CSV file, whose labels name the variables."""
     from lambdaci.maxlinear.showing import variable_names
     from lambdaci.spreadsheets import read_square
 

@@ -1,14 +1,15 @@
 """Describe an undirected graph: cliques, separators, the factorisation of Theorem 6.4, and allowed faces."""
 
 from argparse import ArgumentParser, Namespace
+from pathlib import Path
 
-from lambdaci.api.graphical import MOST_LISTED, graph
+from lambdaci.api.graphical import MOST_LISTED, graph, read_edges
 from lambdaci.commands._shared import UNKNOWN, add_json, print_json
 from lambdaci.errors import BadInput
 
 
 def arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("edges", nargs="*", metavar="EDGES", help="such as '1-2-3, 2-4'")
+    parser.add_argument("edges", nargs="*", metavar="EDGES", help="such as '1-2-3, 2-4', or a .csv file")
     parser.add_argument("--variables", metavar="N|NAMES", help="such as 4 or a,b,c (default: those named)")
     parser.add_argument(
         "--list",
@@ -26,7 +27,8 @@ def run(options: Namespace) -> int:
     nodes = options.variables
     if nodes is not None:
         nodes = int(nodes) if nodes.strip().isdecimal() else [name.strip() for name in nodes.split(",")]
-    found = graph(", ".join(text.strip(", ") for text in options.edges), nodes, options.list)
+    text = ", ".join(word.strip(", ") for word in options.edges)
+    found = graph(read_edges(Path(text)) if text.lower().endswith(".csv") else text, nodes, options.list)
     if options.json:
         print_json(found.as_json())
     else:

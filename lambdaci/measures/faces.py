@@ -8,7 +8,7 @@ from lambdaci.measures.graphs import Graph, components
 from lambdaci.measures.measure import Measure
 from lambdaci.measures.variables import members
 
-MOST_STATES = 300_000
+MOST_STATES = 200_000
 
 
 def possible_faces(measure: Measure) -> Iterator[int]:

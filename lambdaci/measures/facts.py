@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Hashable
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -17,7 +18,8 @@ _DENIAL = re.compile(r"(never|not)\s+(?!\s|_\|\|_|[,⊥⫫⟂])")
 _CALL = re.compile(r"([\w-]+)\s*(?:\(([^()]*)\))?")
 _QUANTITY = re.compile(r"(\w+)\s*\(")
 _EQUALS = re.compile(r"\)\s*=(?!=)(.+)", re.DOTALL)
-_CONDITIONAL = re.compile(r"(.+)\s(iff?)\s(?=.*(?:(?<!-)>|<(?!-)|[=≤≥≠]|true|false))(.+)", re.DOTALL)
+_IF = re.compile(r"(?<=\s)(iff?)(?=\s)")
+_COMPARISON = re.compile(r"(?<!-)>|<(?!-)|[=≤≥≠]|true|false")
 _ARROW = re.compile(r"(->|→|<-|←|--|-|–|−)")
 
 
@@ -80,10 +82,11 @@ def _check_claim(fact: Fact) -> None:
     elif fact.kind == "charged":
         if len(fact.sets) != 1 or not fact.sets[0]:
             raise BadInput("name one face, as in charged(1,2)")
-    elif fact.kind not in ("independent", "factorises") and fact.detail is None:
-        if fact.sets or fact.kind not in NAMED_CLAIMS:
-            calls = (f"{kind}(…)" for kind in (*GRAPH_CLAIMS, "charged", "factorises"))
-            raise BadInput(unknown_name("claim", fact.kind, (*NAMED_CLAIMS, *calls)))
+    elif fact.detail is None and fact.kind not in (
+        ("independent", "factorises") if fact.sets else NAMED_CLAIMS
+    ):
+        calls = (f"{kind}(…)" for kind in (*GRAPH_CLAIMS, "charged", "factorises"))
+        raise BadInput(unknown_name("claim", fact.kind, (*NAMED_CLAIMS, *calls)))
 
 
 def closing(text: str, start: int) -> int:
@@ -97,17 +100,19 @@ def closing(text: str, start: int) -> int:
 
 
 def _parse_equation(text: str) -> Equation | None:
-    if (head := _QUANTITY.match(text)) and (end := closing(text, head.end() - 1)) > 0:
-        if tail := _EQUALS.fullmatch(text, end):
-            return Equation(head[1], text[head.end() : end].strip(), tail[1].strip())
-    return None
+    if "=" not in text or not (head := _QUANTITY.match(text)):
+        return None
+    end = closing(text, head.end() - 1)
+    tail = _EQUALS.fullmatch(text, end)
+    return Equation(head[1], text[head.end() : end].strip(), tail[1].strip()) if tail else None
 
 
 def _parse_positive(text: str, variables: Variables) -> Fact:
-    if "if" in text and (conditional := _CONDITIONAL.match(text)):
-        claim, word, condition = (part.strip() for part in conditional.groups())
-        if re.search(r"\siff?\s", claim):
+    *before, condition = (part.strip() for part in _IF.split(text))
+    if before and _COMPARISON.search(condition):
+        if len(before) > 2:
             raise BadInput("a claim has at most one `iff` or `if`")
+        claim, word = before
         inner = parse_fact(claim[1:-1] if claim[:1] + claim[-1:] == "()" else claim, variables)
         return Fact("iff", detail=Equivalence(inner, condition, word == "iff"))
     if _SIGN.search(text):
@@ -151,6 +156,7 @@ def _parse_statement(text: str, variables: Variables) -> Fact:
     return independent(*_disjoint(variables, *map(variables.parse, (left, middle, "".join(given)))))
 
 
+@lru_cache(maxsize=4)
 def parse_graph(text: str, variables: Variables) -> Graph:
     """Read `1-2, 2-3` or `1->2->3`. Every variable is a node."""
     edges, directed = set(), set()

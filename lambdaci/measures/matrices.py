@@ -1,6 +1,7 @@
 """Exact linear algebra on symmetric matrices whose entries are all rationals or all formulas."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
 from flint import arb_mat, ctx, fmpq, fmpq_mat
@@ -13,7 +14,7 @@ Number = Any
 """An `fmpq` or an `Expr`."""
 Matrix = list[list[Number]]
 MOST_SYMBOLIC = 60
-BALL_PRECISION = 256
+BALL_PRECISIONS = (120, 1000)
 
 
 def rational(matrix: Matrix) -> bool:
@@ -62,12 +63,10 @@ def schur(matrix: Matrix, size: int) -> Matrix:
 def inverse(matrix: Matrix) -> Matrix:
     """Of a positive definite matrix."""
     n = len(matrix)
-    unit = [[int(i == j) for j in range(n)] for i in range(n)]
     if rational(matrix):
-        # Lifting stops early if the inverse has short entries, as a sparse one does.
-        found: Matrix = fmpq_mat(matrix).solve(fmpq_mat(unit), algorithm="dixon").tolist() if n else []
+        found: Matrix = fmpq_mat(matrix).inv().tolist() if n else []
         return found
-    ones = [list(map(num, row)) for row in unit]
+    ones = [[num(int(i == j)) for j in range(n)] for i in range(n)]
     bordered = [row + one for row, one in zip(matrix, ones, strict=True)] + [one + [ZERO] * n for one in ones]
     return [[-x for x in row] for row in schur(bordered, n)]
 
@@ -92,12 +91,11 @@ def definite_order(matrix: Matrix) -> int:
     """The size of the largest leading block of a rational matrix that is positive definite."""
     if not matrix:
         return 0
-    try:
-        with ctx.workprec(BALL_PRECISION + 2 * len(matrix)):
+    # Balls settle almost every definite matrix, and far sooner than exact elimination.
+    for precision in BALL_PRECISIONS:
+        with suppress(ZeroDivisionError), ctx.workprec(precision):
             if _positive_pivots(arb_mat(matrix).tolist(), arb_mat) == len(matrix):
                 return len(matrix)
-    except ZeroDivisionError:
-        pass
     return _positive_pivots(matrix, fmpq_mat)
 
 

@@ -47,7 +47,7 @@ def read_predicate(text: str, depth: int = 0) -> Predicate:
 
 
 def truth(predicate: Predicate, scope: Scope) -> bool:
-    """Its value throughout the scope, or `Undecided` with something to split on. Terms are read from the left."""
+    """Its value throughout the scope, or `Undecided` with something to split on. Read from the left."""
     if isinstance(predicate, Junction):
         settled = any(truth(term, scope) == predicate.decisive for term in predicate.terms)
         return settled == predicate.decisive

@@ -1,12 +1,13 @@
-"""How far the last digits of a typed variogram could move its precision matrix. No verdict depends on this."""
+"""How far the last digits of a typed variogram could move its precision matrix. No verdict rests on this."""
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from flint import arb, arb_mat, ctx, fmpq
 
-from lambdaci.measures.matrices import BALL_PRECISION, Matrix, with_zero_sums
+from lambdaci.measures.matrices import BALL_PRECISIONS, Matrix, with_zero_sums
 from lambdaci.measures.variograms import Variogram
 
 TRUSTED_DIGITS = 13
@@ -37,8 +38,8 @@ def radii(typed: Sequence[Sequence[object]]) -> Matrix | None:
     Programs drop trailing zeros, so the place is read off the whole matrix, as a number of decimals or of
     significant digits, whichever leaves more doubt.
     """
-    places = [[digits(x) for x in row] for row in typed]
-    known = {place for row in places for place in row if place}
+    places = {x: digits(x) for x in set().union(*typed)}
+    known = {place for place in places.values() if place}
     if not any(place.last for place in known):
         return None
     length = max(first - last for first, last in known)
@@ -46,7 +47,17 @@ def radii(typed: Sequence[Sequence[object]]) -> Matrix | None:
     if length in (13, 14, 15, 16, 17):
         lowest = max(lowest, max(first for first, _ in known) + 1 - TRUSTED_DIGITS)
     half = {place: fmpq(10) ** max(lowest, place.first - length) / 2 for place in known}
-    return [[half[place] if place else fmpq(0) for place in row] for row in places]
+    radius = {x: half[place] if place else fmpq(0) for x, place in places.items()}
+    return [[radius[x] for x in row] for row in typed]
+
+
+def _enclosed_precision(variogram: Variogram) -> Matrix:
+    with ctx.workprec(BALL_PRECISIONS[0]):
+        with suppress(ZeroDivisionError):
+            found = with_zero_sums(arb_mat(variogram.covariance).inv().tolist(), arb(0))
+            if all(row[i].rel_accuracy_bits() > 60 for i, row in enumerate(found)):
+                return found
+        return [list(map(arb, row)) for row in variogram.precision]
 
 
 class Sensitivity:
@@ -57,20 +68,13 @@ class Sensitivity:
     """
 
     def __init__(self, variogram: Variogram, radii: Matrix | None) -> None:
-        n = len(variogram.rows)
+        self.theta = _enclosed_precision(variogram)
         self.bound: Matrix | None = None
-        with ctx.workprec(BALL_PRECISION):
-            try:
-                self.theta = with_zero_sums(arb_mat(variogram.covariance).inv().tolist(), arb(0))
-            except ZeroDivisionError:
-                self.theta = arb_mat(variogram.precision).tolist()
-            if radii:
-                size = arb_mat([[x.abs_upper() for x in row] for row in self.theta])
-                step = size * arb_mat(radii) / 2
-                try:
-                    series = (arb_mat([[int(i == j) for j in range(n)] for i in range(n)]) - step).inv()
-                except ZeroDivisionError:
-                    return
+        if radii:
+            size = arb_mat([[x.abs_upper() for x in row] for row in self.theta])
+            step = size * arb_mat(radii) / 2
+            with suppress(ZeroDivisionError):
+                series = (1 - step).inv()
                 if all(sum(row) > 0 for row in series.tolist()):
                     self.bound = (series * step * size).tolist()
 

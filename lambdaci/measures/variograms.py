@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import combinations
+from typing import Any
 
-from flint import fmpq, fmpq_mat, nmod_mat
+from flint import fmpq, fmpq_mat, fmpz_mat, nmod_mat
 
 from lambdaci.algebra.expr import HALF, ONE, PI, ZERO, Expr, add, exp, lift, log, mul
 from lambdaci.measures.chordal import Clique
@@ -22,6 +23,7 @@ from lambdaci.measures.matrices import (
 from lambdaci.measures.variables import members
 
 PRIME = 2**61 - 1
+FEW = 12
 
 
 class Variogram:
@@ -56,21 +58,40 @@ class Variogram:
     @cached_property
     def support(self) -> dict[tuple[int, int], Expr]:
         """The pairs i < j for which Θ_ij is not identically zero, each with a nonzero multiple of it."""
-        pairs = combinations(range(len(self.rows)), 2)
-        if self.rational and self._dense():
-            return dict.fromkeys(pairs, ONE)
-        theta, zero = self.precision, self.rows[0][0]
+        size = len(self.rows)
+        if self.rational and size > FEW and "precision" not in self.__dict__ and (near := self._neighbours()):
+            return {(i, j): ONE for i in range(size) for j in near[i] if i < j}
+        theta, zero, pairs = self.precision, self.rows[0][0], combinations(range(size), 2)
         return {(i, j): ONE if self.rational else theta[i][j] for i, j in pairs if theta[i][j] != zero}
 
-    def _dense(self) -> bool:
-        """What is not zero modulo a prime is not zero; this spares the long entries of a dense Θ."""
-        if len(self.rows) < 8 or "precision" in self.__dict__:
-            return False
+    def _neighbours(self) -> list[list[int]] | None:
+        """The nonzero places of each row of Θ, without its long entries; None if the prime is unlucky.
+
+        What is not zero modulo a prime is not zero. The other places are confirmed over the rationals.
+        """
+        size, whole = len(self.rows), fmpq_mat(self.rows).numer_denom()[0]
+        # Θ is a multiple of the leading block of the inverse of Γ with a border of ones.
+        rows = whole.tolist()
         try:
-            rows = nmod_mat(fmpq_mat(self.covariance).numer_denom()[0], PRIME).inv().tolist()
+            residues = nmod_mat(_bordered(rows), PRIME).inv().tolist()
         except ZeroDivisionError:
-            return False
-        return all(all(row) and sum(row) for row in rows)
+            return None
+        near = [[j for j in range(size) if row[j] and j != i] for i, row in enumerate(residues[:size])]
+        done, crowded = set[int](), []
+        for i in sorted(range(size), key=lambda i: len(near[i])):
+            if len(done.union(near[i])) < size - 1:
+                if len(near[i]) > FEW:
+                    crowded.append(i)
+                elif not _explained(rows, i, near[i]):
+                    return None
+            done.add(i)
+        if crowded:
+            units = fmpz_mat([[int(i == j) for j in crowded] for i in range(size + 1)])
+            columns = _bordered(rows).solve(units).transpose().tolist()
+            for i, column in zip(crowded, columns, strict=True):
+                if near[i] != [j for j in range(size) if column[j] and j != i]:
+                    return None
+        return near
 
     def density(self, sizes: Sequence[Expr]) -> Expr:
         """That of log(y_i/y_k) + Γ_ik/2 is Gaussian with covariance Σ, and y_k has the density y⁻²."""
@@ -81,6 +102,24 @@ class Variogram:
         factors = [fmpq_mat(self.covariance).det()] if self.rational and z else pivots(self.covariance)
         scale = mul(*(lift(x) ** -HALF for x in factors), (2 * PI) ** fmpq(-len(z), 2))
         return scale * exp(-form / 2) / mul(first, *sizes)
+
+
+def _bordered(rows: Matrix) -> Any:
+    return fmpz_mat([[*row, 1] for row in rows] + [[1] * len(rows) + [0]])
+
+
+def _explained(rows: Matrix, i: int, near: list[int]) -> bool:
+    """Whether row i of Θ is zero outside `near`, for a variogram of integers.
+
+    That row is, up to a factor, the one x with sum 0 for which Γx is constant outside the place i.
+    """
+    if not near:
+        return False
+    targets = fmpz_mat([[rows[i][j]] for j in near] + [[1]])
+    weights, scale = _bordered(block(rows, near, near)).solve(targets).numer_denom()
+    fitted = weights.transpose() * fmpz_mat([*(rows[j] for j in near), [1] * len(rows)])
+    gaps = (fitted - fmpz_mat([rows[i]]) * scale).entries()
+    return not any(gaps[:i] + gaps[i + 1 :])
 
 
 def from_precision(theta: Matrix) -> Variogram:

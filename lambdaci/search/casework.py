@@ -35,12 +35,12 @@ def cases(root: Setting, claim: Fact) -> Iterator[Case]:
             yield Case(signs, setting, prover.within(setting).decide(claim).fact == claim)
         except Rejected as failure:
             on = str(failure.on) if isinstance(failure, Undecided) and failure.on else ""
-            if on and on not in signs and next(fuel, None) is not None:
-                if split := optional(partial(setting.cases, on)):
-                    for sign, case in zip(STRICT, split, strict=True):
-                        yield from visit(case, signs | {on: sign}) if case else ()
-                    return
-            yield Case(signs, setting, None, str(failure))
+            fresh = on and on not in signs and next(fuel, None) is not None
+            if fresh and (split := optional(partial(setting.cases, on))):
+                for sign, case in zip(STRICT, split, strict=True):
+                    yield from visit(case, signs | {on: sign}) if case else ()
+            else:
+                yield Case(signs, setting, None, str(failure))
 
     return visit(root, {})
 

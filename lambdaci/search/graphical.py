@@ -1,4 +1,4 @@
-"""Strategies for any measure: independent blocks, (L5) without enumeration, and Markov properties under (L5)."""
+"""Strategies for any measure: independent blocks, (L5) without enumeration, and Markov under (L5)."""
 
 from __future__ import annotations
 
@@ -92,7 +92,7 @@ def _intersection(prover: Prover, enumerate_: bool) -> Step | None:
 
     def within(found: list[int]) -> Step:
         fact = Fact("graphoid", (sum(found),))
-        for rule in ("forest-graphoid", "graphoid-positive"):
+        for rule in ("family-graphoid", "forest-graphoid", "graphoid-positive"):
             if step := optional(partial(prover.infer, rule, fact)):
                 return step
         if not (e1 := prover.granted(E1)):

@@ -121,3 +121,19 @@ def test_commands(tmp_path, capsys):
 def test_bad_claims(claim):
     with pytest.raises(lambdaci.BadInput):
         problem(3, CHAIN).prove(claim)
+
+
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [
+        ("from,to\na,b\nb,c\n", 0),
+        ("a,b\nb,c\n", 0),
+        ("1;2\r\n2;3\r\n", 0),
+        (",x,y\n1,1,2\n2,2,3\n", 0),
+        ("x,y\na,b\n", 2),
+    ],
+)
+def test_edges_from_a_csv_file(tmp_path, capsys, text, status):
+    (tmp_path / "g.csv").write_text(text)
+    assert main(["graph", str(tmp_path / "g.csv")]) == status
+    assert ("6 of 7" in capsys.readouterr().out) == (status == 0)

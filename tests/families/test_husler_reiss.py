@@ -9,6 +9,7 @@ from asking import ask, density, expect, problem
 
 import lambdaci
 from lambdaci.api.structure import structure
+from lambdaci.measures import variograms
 
 CHAIN = [[0, 1, 3], [1, 0, 2], [3, 2, 0]]
 
@@ -221,3 +222,22 @@ def test_a_csv_file_that_does_not_fit_is_refused(tmp_path, text, cause):
     source = 'variables = ["a", "b", "c"]\n[[measure]]\nkind = "husler-reiss"\nvariogram = "g.csv"\n'
     with pytest.raises(lambdaci.BadInput, match=f"g.csv: .*{cause}"):
         lambdaci.loads(source, folder=tmp_path)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_zeros_of_a_large_precision_matrix(seed, monkeypatch):
+    rng, size = random.Random(seed), 30
+    graph = nx.random_labeled_tree(size, seed=seed)
+    graph.add_edges_from(pair for pair in combinations(range(18), 2) if rng.random() < 0.9)
+    theta = [[0] * size for _ in range(size)]
+    for u, v in graph.edges:
+        theta[u][v] = theta[v][u] = -rng.randint(1, 7)
+    for u, row in enumerate(theta):
+        row[u] = -sum(row)
+    (part,) = problem(size, hr(theta, "precision")).setting.measure.parts
+    # Modulo a small prime many entries vanish by chance, and must not be taken for zeros.
+    for prime in (variograms.PRIME, 5, 7, 11, 13):
+        monkeypatch.setattr(variograms, "PRIME", prime)
+        assert set(variograms.Variogram(part.variogram.rows).support) == {
+            tuple(sorted(e)) for e in graph.edges
+        }

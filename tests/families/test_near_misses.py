@@ -110,6 +110,7 @@ CASES = [
         ],
         [],
     ),
+    ("family-graphoid", HR, ["graphoid(1,2,3)"], [[HR, ray(1, 1, 1)], ray(1, 1, 1)], []),
     ("graphoid-instances", HR, ["graphoid(1,2)", "L4"], [], [["graphoid(1,2,3)", "L4"]]),
     ("levy", ray(1, 1, 1), ["levy"], [ray(1, 1, 1, radial="t^-3"), HR | {"power": [1, 1, "1/2"]}], []),
     ("not-levy", ray(1, 1, 1, radial="t^-3"), ["not levy"], [ray(1, 1, 1, radial="t^-2.999")], []),

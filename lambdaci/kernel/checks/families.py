@@ -10,7 +10,7 @@ from lambdaci.kernel.checks.logic import graph_of
 from lambdaci.kernel.steps import Note, Setting
 from lambdaci.measures.entries import Entry
 from lambdaci.measures.facts import Equation, Fact
-from lambdaci.measures.kinds._family import PowerOfSum
+from lambdaci.measures.kinds._family import Family, PowerOfSum
 from lambdaci.measures.kinds._graphical import Graphical
 from lambdaci.measures.kinds.forest import Forest
 from lambdaci.measures.part import Part
@@ -33,6 +33,12 @@ def power_of_sum(setting: Setting, fact: Fact, premises: Sequence[Fact], witness
     part = alone(setting, a | b | c, PowerOfSum, charged=True)
     require(a & part.on and b & part.on and part.regular(), "no density joins A and B")
     return [[f"{part.kind}, where {part.convention}"]]
+
+
+def graphoid(setting: Setting, fact: Fact, premises: Sequence[Fact], witness: Entry) -> Note:
+    """With no density, a family lies on the axes, where every statement holds, or has two variables."""
+    part = alone(setting, fact.sets[0], Family)
+    return [[f"the marginal is that of one {part.kind} part"]]
 
 
 def separated(setting: Setting, fact: Fact, premises: Sequence[Fact], witness: Entry) -> Note:
@@ -67,7 +73,8 @@ def open_path(setting: Setting, fact: Fact, premises: Sequence[Fact], witness: E
             if v in given and not edge.link.positive:
                 require(region.sign(1 - edge.p) > 0, "an edge into C has a density that may vanish")
     names = [variables.names[v] for v in path]
-    return [[f"the path {'-'.join(names if len(names) <= 20 else [*names[:9], '…', *names[-9:]])} is open"]]
+    shown = "-".join(names if len(names) <= 20 else [*names[:9], "…", *names[-9:]])
+    return [[f"the path {shown} avoids C, and each of its edges has p > 0"]]
 
 
 def residual(setting: Setting, fact: Fact, premises: Sequence[Fact], witness: Entry) -> Note:

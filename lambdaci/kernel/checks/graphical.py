@@ -12,7 +12,6 @@ from lambdaci.kernel.steps import Note, Setting
 from lambdaci.measures.entries import Entry
 from lambdaci.measures.facts import Fact, independent
 from lambdaci.measures.graphs import Graph
-from lambdaci.measures.kinds._family import Family
 from lambdaci.measures.variables import members
 
 
@@ -76,8 +75,6 @@ def smaller_graph(setting: Setting, fact: Fact, premises: Sequence[Fact], witnes
 def positive_density(setting: Setting, fact: Fact, premises: Sequence[Fact], witness: Entry) -> Note:
     """Then on each test set the measure has the null sets of a product, and ordinary intersection holds."""
     (keep,), measure, region = fact.sets, setting.measure, setting.scope.region
-    if isinstance(part := measure.alone(keep), Family) and part.regular():
-        return [[f"a {part.kind} density is positive"]]
     faces, positive = set(), dict[tuple[int, ...], bool]()
     for part in measure.parts:
         require(not part.on & keep or not part.on & measure.zero, "the measure is restricted")

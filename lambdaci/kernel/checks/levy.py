@@ -14,7 +14,7 @@ from lambdaci.measures.variables import members
 
 
 def _integrals(setting: Setting) -> Iterator[tuple[str, list[Mass]]]:
-    """Each in two forms, finite or infinite together. Atoms count for nothing: a ladder's shrink geometrically."""
+    """Each in two forms, finite or infinite together. Atoms are harmless: a ladder's shrink geometrically."""
     measure = setting.measure
     for v in members(measure.variables.all):
         for piece in measure.marginal(1 << v):

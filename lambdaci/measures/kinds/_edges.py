@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from lambdaci.algebra.asymptotics import degree
 from lambdaci.algebra.cells import shown
-from lambdaci.algebra.expr import NONNEG, POS, ZERO, ZERO_SIGN, Expr, coordinate, substitute
+from lambdaci.algebra.expr import NONNEG, POS, ZERO, ZERO_SIGN, Expr, coordinate, lift, substitute
 from lambdaci.algebra.formula import Condition
 from lambdaci.algebra.integrals import integrate
 from lambdaci.measures.entries import Entry
 from lambdaci.measures.kinds._family import Family
 from lambdaci.measures.kinds._graphical import densities
+from lambdaci.measures.kinds.husler_reiss import HuslerReiss
 from lambdaci.measures.measure import read_parts
 from lambdaci.measures.part import Part, Source, T
 from lambdaci.measures.variograms import Variogram
@@ -111,6 +112,8 @@ class EdgeReader:
         parts = read_parts(Entry(table, entry.place), source.scope, source.variables)
         self.parts += parts
         family = parts[0] if parts and table.keys().isdisjoint(("weight", "scale", "power")) else None
+        if isinstance(family, HuslerReiss):
+            return Edge(u, v, p, self._link(HuslerReissLink, entry, lift(family.variogram.rows[0][1])))
         if isinstance(family, Family) and family.regular():
             link = self._link(Link, entry, family.density([u, v], [FIRST, SECOND]))
             link.margin, link.family = family.margin, family

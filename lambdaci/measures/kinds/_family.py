@@ -1,4 +1,4 @@
-"""What the parametric families share: a positive density on one open orthant, and marginals of the same family."""
+"""What the parametric families share: a positive density on one orthant, with marginals of the same kind."""
 
 from collections.abc import Iterable, Iterator, Sequence
 

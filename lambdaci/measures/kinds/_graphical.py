@@ -30,7 +30,7 @@ class Graphical(Part):
 
 
 def densities(source: Source, parts: Iterable[Part], keep: int) -> dict[Orthant, Expr]:
-    """The marginal density of a sum of parts on each orthant of each face, in the sizes of the coordinates."""
+    """The marginal density of a sum of parts on each orthant of each face, in the coordinates' sizes."""
     terms: dict[Orthant, list[Expr]] = {}
     sizes = {i: source.size(i) for i in members(keep)}
     for part in parts:

@@ -1,10 +1,9 @@
 """Reading symmetric matrices. Plain numbers go straight to rationals, with no formula built for each."""
 
 import re
-from collections.abc import Callable
 from itertools import combinations
 
-from flint import fmpq, fmpz
+from flint import fmpq
 
 from lambdaci.algebra.expr import ZERO_SIGN, Num, lift
 from lambdaci.algebra.normal import normal
@@ -16,13 +15,14 @@ from lambdaci.measures.rounding import TRUSTED_DIGITS, digits
 _PLAIN = re.compile(r"(-?[0-9]{1,999})(?:\.([0-9]{1,999})|/([1-9][0-9]{0,999}))?")
 
 
-def number(source: Source, typed: object, entry: Callable[[], Entry]) -> Number:
+def number(source: Source, typed: object, entry: Entry, *at: int) -> Number:
+    """`typed` is the value of the entry, or of its cell `at`."""
     if type(typed) is int:
         return fmpq(typed)
     if isinstance(typed, str) and (found := _PLAIN.fullmatch(typed)):
         whole, decimals, below = found.groups("")
-        return fmpq(fmpz(whole + decimals), fmpz(below) if below else 10 ** len(decimals))
-    value = normal(source.number(entry()))
+        return fmpq(int(whole + decimals), int(below) if below else 10 ** len(decimals))
+    value = normal(source.number(cell(entry, *at) if at else entry))
     return value.value if isinstance(value, Num) else value
 
 
@@ -47,23 +47,26 @@ def is_noise(entry: Entry, rows: Matrix, gap: Number, i: int, j: int) -> bool:
 
 
 def symmetric(source: Source, entry: Entry) -> Matrix:
-    """A row and a column for each variable of `on`. Of two mirror cells that differ by noise, the upper counts."""
+    """In the order of `on`. Of two mirror cells that differ by noise, the upper one counts."""
     if isinstance(entry.value, str):
         entry.fail("expected rows; a CSV file is read only when the problem is loaded from a file or text")
-    size, known = len(source.on), dict[object, Number]()
-
-    def value(i: int, j: int, typed: object) -> Number:
-        if not isinstance(typed, str):
-            return number(source, typed, lambda: cell(entry, i, j))
-        if typed not in known:
-            known[typed] = number(source, typed, lambda: cell(entry, i, j))
-        return known[typed]
-
-    for row in entry.items(size):
+    size, typed = len(source.on), entry.value
+    rows: Matrix = []
+    for i, row in enumerate(entry.items(size)):
         if not isinstance(row.value, list | tuple) or len(row.value) != size:
             row.items(size)
-    rows = uniform([[value(i, j, x) for j, x in enumerate(row)] for i, row in enumerate(entry.value)], entry)
+        rows.append(
+            [
+                rows[j][i]
+                if j < i and x == typed[j][i] and type(x) is not bool
+                else number(source, x, entry, i, j)
+                for j, x in enumerate(row.value)
+            ]
+        )
+    rows = uniform(rows, entry)
     for i, j in combinations(range(size), 2):
+        if rows[i][j] is rows[j][i]:
+            continue
         if rows[i][j] != rows[j][i] and not is_noise(entry, rows, gap := rows[i][j] - rows[j][i], i, j):
             cause = f"the matrix is not symmetric: {entry.value[i][j]} here, {entry.value[j][i]} opposite"
             source.require(lift(gap), ZERO_SIGN, cell(entry, i, j), cause)

@@ -1,4 +1,4 @@
-"""The extremal Dirichlet model: the law of r·G_i/α_i, for r with density r⁻² and independent G_i ~ Gamma(α_i)."""
+"""The extremal Dirichlet model: r·G_i/α_i, for r with density r⁻² and independent G_i ~ Gamma(α_i)."""
 
 from collections.abc import Sequence
 

@@ -1,7 +1,7 @@
 """A forest of bivariate densities, (20) and (33).
 
-Given y_v ≠ 0 it is a Markov tree: a neighbour of a node at y is zero with probability 1 − p, and otherwise has
-the density κ(y, ·)/m(y). Beyond a zero everything is zero. So its faces are the connected sets of nodes.
+Given y_v ≠ 0 it is a Markov tree: a neighbour of a node at y is zero with probability 1 − p, and otherwise
+has the density κ(y, ·)/m(y). Beyond a zero everything is zero. So its faces are connected sets of nodes.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -17,6 +17,7 @@ from lambdaci.measures.graphs import Graph
 from lambdaci.measures.kinds._edges import Edge, EdgeReader
 from lambdaci.measures.kinds._family import Family
 from lambdaci.measures.kinds._graphical import MOST_FACES, Graphical
+from lambdaci.measures.kinds.husler_reiss import HuslerReiss
 from lambdaci.measures.part import Part, Source, T
 from lambdaci.measures.pieces import Piece
 from lambdaci.measures.variables import members
@@ -50,6 +51,12 @@ class Forest(Graphical):
         self._known_margin = self.margin is Family.margin or "margin" not in table
         self._margin_mass = Mass(self.margin, [T], self.region)
 
+    @property
+    def convention(self) -> str:
+        links = self._reader.links.values()
+        own = (HuslerReiss if link.gamma else link.family for link in links)
+        return "; ".join(dict.fromkeys(family.convention for family in own if family))
+
     @cached_property
     def edges(self) -> list[Edge]:
         return [edge for u, near in self.near.items() for v, edge in near.items() if u < v]
@@ -80,7 +87,7 @@ class Forest(Graphical):
         return self._known_margin or self._margin_mass.infinite
 
     def spread(self, start: Iterable[int], crossing: Callable[[Edge, int], object]) -> dict[int, int]:
-        """Breadth first, over the edges that may be crossed to a node. Each node with the one it came from."""
+        """Breadth first, over the edges that may be crossed to a node. Each node with the one before it."""
         came = {v: v for v in start if v in self.near}
         queue = list(came)
         for u in queue:
@@ -108,8 +115,8 @@ class Forest(Graphical):
             return self.region.shows(e, POS) if sure else not self.region.shows(e, ZERO_SIGN)
 
         blocked = self.spread(members(missing), lambda edge, v: not may_be(1 - edge.p))
-        seen, wanted = set(blocked), [set(members(subset)) for subset in meeting]
-        for start in sorted(min(wanted, key=len)) if wanted else self.near:
+        seen, wanted = set(blocked), [set(members(s)) for s in sorted(meeting, key=int.bit_count)]
+        for start in sorted(wanted[0]) if wanted else self.near:
             if start in self.near and start not in seen:
                 face = self.spread([start], lambda edge, v: v not in blocked and may_be(edge.p))
                 seen.update(face)

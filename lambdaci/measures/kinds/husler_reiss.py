@@ -1,4 +1,4 @@
-"""The Hüsler–Reiss model, from its variogram, its precision matrix, or Γ on the edges of a decomposable graph."""
+"""The Hüsler–Reiss model, from Γ, from its precision matrix, or from Γ on a decomposable graph."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
@@ -84,7 +84,7 @@ class HuslerReiss(Family):
             if (i, j) in pairs:
                 item.fail("this edge is given twice")
             pairs.add((i, j))
-            rows[i][j] = rows[j][i] = number(source, value.value, lambda value=value: value)  # type: ignore[misc]
+            rows[i][j] = rows[j][i] = number(source, value.value, value)
         cliques = junction_tree(undirected((1 << size) - 1, pairs))
         if cliques is None:
             self.entry.fail(

@@ -1,4 +1,4 @@
-"""The measure of Example 2.1, V = −log Φ_ρ(log y1, log y2). At ρ = 0 it lies on the axes, at 1 on the diagonal."""
+"""Example 2.1: V = −log Φ_ρ(log y1, log y2). At ρ = 0 it lies on the axes, and at 1 on the diagonal."""
 
 from collections.abc import Iterable, Sequence
 

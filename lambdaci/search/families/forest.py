@@ -42,8 +42,9 @@ def settle(prover: Prover, fact: Fact) -> Step | None:
                 for u, v in islice(_ends(forest, fact), MOST_TRIES)
             )
         )
-    if fact.kind == "markov" and not (graph := graph_of(fact)).directed:
-        if isinstance(forest := measure.alone(graph.nodes), Forest):
-            missing = sorted(forest.graph.induced(graph.nodes).edges - graph.edges)
-            return decisive(partial(by_missing_edge, prover, fact, missing))
+    if fact.kind != "markov" or (graph := graph_of(fact)).directed:
+        return None
+    if isinstance(forest := measure.alone(graph.nodes), Forest):
+        missing = sorted(forest.graph.induced(graph.nodes).edges - graph.edges)
+        return decisive(partial(by_missing_edge, prover, fact, missing))
     return None

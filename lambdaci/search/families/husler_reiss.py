@@ -10,6 +10,7 @@ from lambdaci.kernel.checks.logic import graph_of
 from lambdaci.kernel.steps import Step
 from lambdaci.measures.facts import Fact
 from lambdaci.measures.kinds.husler_reiss import HuslerReiss
+from lambdaci.measures.variables import members
 from lambdaci.search.families._shared import by_missing_edge, decisive
 
 if TYPE_CHECKING:
@@ -33,8 +34,11 @@ def settle(prover: Prover, fact: Fact) -> Step | None:
     missing = sorted(set(support) - graph_of(fact).edges)
     if part.radii and missing:
         # A violation that rounding cannot explain says more than one that it can.
-        found, rank = part.sensitivity(whole), lambda v: (whole & part.on & (1 << v) - 1).bit_count()
-        missing.sort(key=lambda pair: -abs(found.correlation(*map(rank, pair))))
+        found, rank = part.sensitivity(whole), {v: i for i, v in enumerate(members(whole & part.on))}
+        places = {(u, v): (rank[u], rank[v]) for u, v in missing}
+        missing.sort(
+            key=lambda pair: (not found.certain(*places[pair]), -abs(found.correlation(*places[pair])))
+        )
     pairs = (pair for pair in missing if setting.scope.region.shows(support[pair], NONZERO))
     return decisive(
         partial(infer, "husler-reiss-markov", fact), partial(by_missing_edge, prover, fact, pairs)
