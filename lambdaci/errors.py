@@ -46,8 +46,9 @@ def unknown_name(what: str, name: object, known: Iterable[str]) -> str:
     """The message for a name that is not known, with the nearest one that is."""
     from difflib import get_close_matches
 
-    names = {option.lower(): option for option in known}
-    if near := get_close_matches(str(name).lower()[:100], names, n=1):
-        return f"unknown {what} {quoted(name)}; did you mean '{names[near[0]]}'?"
-    listed = f"; known: {', '.join(names.values())}" if 0 < len(names) <= 16 else ""
+    names = list(known)
+    lowered = {option.lower(): option for option in names}
+    if near := get_close_matches(str(name).lower()[:100], lowered, n=1):
+        return f"unknown {what} {quoted(name)}; did you mean '{lowered[near[0]]}'?"
+    listed = f"; known: {', '.join(names)}" if 0 < len(names) <= 16 else ""
     return f"unknown {what} {quoted(name)}{listed}"

@@ -2,12 +2,14 @@
 
 import json
 import os
+import re
 import tomllib
+import unicodedata
 from pathlib import Path
 from typing import Any
 
 from lambdaci import limits
-from lambdaci.errors import BadInput
+from lambdaci.errors import BadInput, quoted
 
 
 def read_text(path: Path, most: int = limits.FILE_BYTES) -> str:
@@ -29,11 +31,21 @@ def parse_toml(text: str) -> dict[str, Any]:
     try:
         return tomllib.loads(text, parse_float=lambda typed: typed.replace("_", ""))
     except tomllib.TOMLDecodeError as error:
-        raise BadInput(f"not valid TOML: {error}") from None
+        raise BadInput(f"not valid TOML: {error}{_culprit(text, str(error))}") from None
     except ValueError:
         raise BadInput("a whole number is too long for TOML; put it in quotes") from None
     except RecursionError:
         raise BadInput("the lists or tables are nested too deeply") from None
+
+
+def _culprit(text: str, message: str) -> str:
+    """What stands at the place that a TOML error names: often a character pasted from a PDF."""
+    if not (place := re.search(r"line (\d+), column (\d+)", message)):
+        return ""
+    rest = text.split("\n")[int(place[1]) - 1][int(place[2]) - 1 :]
+    if not rest or rest[0].isascii():
+        return f", at {quoted(rest)}" if rest.strip() else ""
+    return f", at {quoted(rest)}, which starts with a {unicodedata.name(rest[0], 'stray character').lower()}"
 
 
 def write(path: Path, content: str | bytes) -> None:

@@ -15,6 +15,7 @@ from lambdaci.api.matrixfiles import inline_matrices
 from lambdaci.api.reading import in_words, lay_out
 from lambdaci.api.results import Result, Verdict, certificate
 from lambdaci.api.rulefiles import inline_rules
+from lambdaci.api.spelling import respelled
 from lambdaci.api.writing import problem_text
 from lambdaci.errors import BadInput, Rejected, located, unknown_name
 from lambdaci.kernel import problem as kernel
@@ -242,4 +243,4 @@ def loads(text: str, name: str = "", folder: str | PathLike[str] = ".") -> Probl
 
 def inlined(tables: Tables, folder: Path) -> Tables:
     """The tables with every file that they name copied in, so that they stand alone."""
-    return inline_matrices(inline_rules(tables, folder), folder)
+    return inline_matrices(inline_rules(respelled(tables), folder), folder)
