@@ -9,15 +9,13 @@ pays for imports or gains from a cache. Our time covers reading the file, validi
 import argparse
 import itertools
 import random
-import resource
-import subprocess
-import sys
 import tempfile
 import time
 from fractions import Fraction
 from pathlib import Path
 
 import networkx as nx
+from timing import command
 
 import lambdaci
 from lambdaci.api.deadline import Stopped, within
@@ -99,15 +97,6 @@ def apart(limit, work, *given):
         return next(within(limit, work, *given))
     except Stopped:
         return None
-
-
-def command(*words):
-    times = []
-    for _ in range(5):
-        start = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-        subprocess.run([sys.executable, *map(str, words)], capture_output=True, check=False)
-        times.append(sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - start)
-    return min(times)
 
 
 def whole_run(tables, claims):

@@ -5,15 +5,12 @@ python benchmarks/maxlinear.py [star] [query] [estimate] [--seed N]        SciPy
 
 import argparse
 import random
-import resource
-import subprocess
-import sys
 import tempfile
-import time
 from pathlib import Path
 
 import networkx as nx
 import numpy as np
+from timing import command, seconds
 
 import lambdaci
 
@@ -27,25 +24,6 @@ import sys, numpy as np
 x = np.loadtxt(sys.argv[1], delimiter=",", skiprows=1)
 print(np.array([(x / x[:, [i]]).min(axis=0) for i in range(x.shape[1])]))
 """
-
-
-def seconds(work, repeat=3):
-    times = []
-    for _ in range(repeat):
-        start = time.process_time()
-        work()
-        times.append(time.process_time() - start)
-    return min(times)
-
-
-def command(*words, repeat=3):
-    times = []
-    for _ in range(repeat):
-        start = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-        done = subprocess.run([sys.executable, *map(str, words)], capture_output=True, text=True)
-        assert done.returncode in (0, 1) and not done.stderr, done.stderr
-        times.append(sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - start)
-    return min(times)
 
 
 def random_dag(rng, size, parents, weight, window=None):
