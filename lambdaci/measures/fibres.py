@@ -1,7 +1,8 @@
 """A marginal Λ_{A∪B∪C} as tables, one for each of the mutually singular pieces of y_C.
 
-In a table, a row is a place where y_A can be given y_C: a point, a curve or an open orthant. Columns are the same
-for y_B. An entry is the density of Λ there. The kernel of Lemma 4.3 is a product just if the table has rank one.
+In a table, a row is a place where y_A can be given y_C: a point, a curve or an open orthant. Columns are the
+same for y_B. An entry is the density of Λ there. The kernel of Lemma 4.3 is a product just if the table has
+rank one.
 """
 
 from __future__ import annotations
@@ -123,7 +124,7 @@ class Fibre:
         return Fibre(self.place, cells, self.region)
 
     def crossed(self, first: Cell, second: Cell, entries: dict[Cell, Expr] | None = None) -> list[Expr]:
-        """λ(a, b), λ(a′, b′), λ(a, b′) and λ(a′, b), for (a, b) in the first cell and (a′, b′) in the second."""
+        """λ(a, b), λ(a′, b′), λ(a, b′) and λ(a′, b), for (a, b) in `first` and (a′, b′) in `second`."""
         (row, column), (other_row, other_column) = first, second
         a, b = ({x: primed(x) for x in self.own(place)} for place in second)
         corners: tuple[tuple[Cell, dict[Symbol, Symbol]], ...]

@@ -83,7 +83,8 @@ class Declaration:
     ) -> None:
         """Show that a formula has all that is declared."""
         f = read(choice, {}, dict(zip(self.arguments, self.symbols, strict=True)))
-        confirm(Condition(f, POS, "it is not positive", choice.place), region)
+        # Almost everywhere is not enough: a formula may read the function on a null set, as in k(t, t).
+        require(region.shows(f, POS), f"{self.name} is not shown to be positive everywhere")
         for positions, entry, names in self._integrals():
             difference = integrate(f, [self.symbols[i] for i in positions], region) - read(entry, {}, names)
             confirm(Condition(difference, ZERO_SIGN, "the integral is another", entry.place), region)

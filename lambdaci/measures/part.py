@@ -118,7 +118,7 @@ class Part:
         """The part on the faces that meet each set of `meeting` and miss `missing`, lazily.
 
         Callers use only each piece's `mass`, and its `face` for display. So a compact kind may yield
-        stand-ins, as long as the part has zero, positive, finite or infinite mass there just when their sum has.
+        stand-ins, if the part has zero, positive, finite or infinite mass there just when their sum has.
         """
         keep = missing
         for subset in meeting:

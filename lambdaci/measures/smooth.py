@@ -37,7 +37,8 @@ MOST_FACES = 5000
 
 
 def is_smooth(e: Expr, region: Region) -> bool:
-    if any(switch.varies for switch in switches(e)):
+    # A root of a sum with parameters is written with |·|, which has no kink if the sum keeps its sign.
+    if any(s.varies and not (s.name == "abs" and region.shows(s.args[0], NONZERO)) for s in switches(e)):
         return False
     for node in walk(e):
         if node.varies and (isinstance(node, Apply | Integral) or is_call(node, "gamma")):

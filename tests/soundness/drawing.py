@@ -45,7 +45,7 @@ class Drawing:
             self.nonzero = self.kept = sorted(rng.sample(self.all, self.size - 1))
         if len(self.kept) > 2 and rng.random() < 0.2:
             self.kept = sorted(rng.sample(self.kept, len(self.kept) - 1))
-        self.oracle = cache(self._oracle)
+        self.oracle, self.smeared = cache(self._oracle), "steps" in kinds
         self.reading = oracles.Definition if set(kinds) <= {"atoms", "steps"} else oracles.Oracle
 
     def _oracle(self, p=None):
@@ -121,7 +121,8 @@ class Drawing:
     def others(self):
         graphs = map(self.graph, ("markov", "markov", self.rng.choice(["minimal", "local", "pairwise"])))
         face = frozenset(self.face(among=self.kept))
-        return [("E0",), ("E1",), ("L4",), ("L5",), ("charged", face), *graphs]
+        densities = [] if self.smeared else [("factorises", *self.rng.choice(self.statements())[1:])]
+        return [("E0",), ("E1",), ("L4",), ("L5",), ("charged", face), *graphs, *densities]
 
     def number(self, plain, formulas):
         return self.rng.choice(formulas if self.parametric and self.rng.random() < 0.3 else plain)
@@ -224,7 +225,9 @@ class Drawing:
 
             def build(value, rates=rates, w=w):
                 r = {v: real(value(x)) for v, x in rates.items()}
-                return [Density(r, value(w), lambda y: prod(r[v] / (1 + r[v] * y[v]) ** 2 for v in y), False)]
+                return [
+                    Density([*r], value(w), lambda y: prod(r[v] / (1 + r[v] * y[v]) ** 2 for v in y), False)
+                ]
 
             yield [[table | {"density": formula}]] * 3 + [[table | plain]], build
 
@@ -258,6 +261,40 @@ class Drawing:
             return [Density(on, value(w), oracles.logistic(value(theta)))]
 
         yield [[form | {"on": on, "weight": w}] for form in forms], build
+
+    def exponent(self):
+        """A sum of logistic terms, in which a maximum may stand for a coordinate."""
+        terms, found = [], []
+        for _ in range(self.rng.randint(1, 3)):
+            axes, theta, w = {}, self.rng.choice(["1/2", "1/3"]), self.weight()
+            for v in self.face():
+                axes.setdefault(self.rng.randrange(3), {})[v] = self.number([1, 1, 2], POSITIVE)
+            maxima = (", ".join(f"({x})/{{{v}}}" for v, x in axis.items()) for axis in axes.values())
+            terms.append(f"({w})*({' + '.join(f'max({x})^(1/({theta}))' for x in maxima)})^({theta})")
+            found.append((axes, theta, w))
+
+        def build(value):
+            for axes, theta, w in found:
+                scales = {k: {v: value(x) for v, x in axis.items()} for k, axis in axes.items()}
+                yield Density(scales, value(w), oracles.logistic(value(theta)))
+
+        spellings = ([" + ".join(terms)], terms)
+        yield [[{"kind": "exponent", "on": self.all, "V": v} for v in each] for each in spellings], build
+
+    def triangle(self):
+        """Hüsler–Reiss on three variables; a statement holds where one entry is the sum of the others."""
+        on, w = self.rng.sample(self.all, min(3, self.size)), self.weight()
+        entries = [1, self.number([1, 2], POSITIVE), self.number([1, 2, 3], ["1 + p", "1/2 + p"])]
+        pairs = dict(zip(combinations(on, 2), entries, strict=False))
+        gamma = {(u, v): pairs.get((u, v)) or pairs.get((v, u), 0) for u in on for v in on}
+        rows = [[gamma[u, v] for v in on] for u in on]
+        forms = [{"variogram": rows}, {"edges": [[u, v, x] for (u, v), x in pairs.items()]}]
+        yield (
+            [[{"kind": "husler-reiss", "on": on, "weight": w} | form] for form in forms],
+            lambda value: [
+                Density(on, value(w), oracles.husler_reiss({k: value(x) for k, x in gamma.items()}))
+            ],
+        )
 
     def husler_reiss(self):
         """Γ is the resistance of a network, whose Laplacian is the precision matrix."""
@@ -313,7 +350,19 @@ class Drawing:
                 mass = value(w) * prod(value(p) if inside else 1 - value(p) for p, inside in own)
                 yield Density(face, mass, oracles.husler_reiss(gamma))
 
-        yield [[{"kind": "forest", "on": on, "edges": edges, "weight": w}]] * 2 + [apart], build
+        def written(edge):
+            (u, v), g = (f"{{{v}}}" for v in edge["on"]), edge["gamma"]
+            gauss = f"phi((log({v}/{u}) + {g}/2)/sqrt({g}))"
+            return {"on": edge["on"], "p": edge["p"], "density": f"{gauss}/(sqrt({g})*{u}^2*{v})"}
+
+        def clique(edge):
+            joint = {"kind": "husler-reiss", "variogram": [[0, edge["gamma"]], [edge["gamma"], 0]]}
+            axes = {"kind": "logistic", "theta": 1, "weight": f"1 - ({edge['p']})"}
+            return {"on": edge["on"], "parts": [joint | {"weight": edge["p"]}, axes]}
+
+        forms = [{"kind": "forest", "edges": edges}, {"kind": "forest", "edges": list(map(written, edges))}]
+        forms.append({"kind": "glued", "cliques": list(map(clique, edges))})
+        yield [*([form | {"on": on, "weight": w}] for form in forms), apart], build
 
     def recursive(self):
         on, w, rng = self.face(least=max(2, self.size - 1)), self.weight(), self.rng

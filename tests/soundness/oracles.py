@@ -76,31 +76,33 @@ class Rung(Atom):
             yield {v: (2 - Fraction(1, self.point[v])) / 2**n for v in self.face & keep}, real(self.mass)
 
 
-class Ray:
-    def __init__(self, direction, mass, radial=lambda t: t**-2, infinite=True):
-        self.direction = {v: Fraction(x) for v, x in direction.items() if x}
-        self.face, self.mass, self.radial, self.infinite = frozenset(self.direction), mass, radial, infinite
-
-    def sites(self, keep, given):
-        lead = min(self.face & given or self.face & keep)
-        unit = abs(self.direction[lead])
-        for size in samples(lead):
-            point = {v: (lead, self.direction[v] * size / unit) for v in self.face & keep}
-            yield point, real(self.mass / unit) * self.radial(real(size / unit))
-
-
 class Density:
-    """`marginal` takes the sizes of some coordinates of the face, and gives the density of that marginal."""
+    """`marginal` gives the density of any marginal of some sizes z_k, and y_v = axes[k][v]·z_k.
 
-    def __init__(self, face, mass, marginal, infinite=True):
-        self.face, self.mass, self.infinite = frozenset(face), mass, infinite
-        self.at = cache(lambda point: marginal({v: real(x) for v, x in point}))
+    If `axes` is a list of variables, each is an axis of its own.
+    """
+
+    def __init__(self, axes, mass, marginal, infinite=True):
+        self.axes = axes if isinstance(axes, dict) else {v: {v: 1} for v in axes}
+        self.face = frozenset(v for axis in self.axes.values() for v in axis)
+        self.mass, self.infinite = mass, infinite
+        self.at = cache(lambda sizes: marginal({k: real(z) for k, z in sizes}))
 
     def sites(self, keep, given):
-        shown = sorted(self.face & keep)
-        for sizes in product(*map(samples, shown)):
-            point = tuple(zip(shown, sizes, strict=True))
-            yield {v: (v, x) for v, x in point}, real(self.mass) * self.at(point)
+        """The density is taken in the first coordinate on each axis, which is one of `given` if it can be."""
+        leads = {k: min(given & set(x) or keep & set(x)) for k, x in self.axes.items() if keep & set(x)}
+        units = {k: Fraction(abs(self.axes[k][v])) for k, v in leads.items()}
+        for sizes in product(*map(samples, leads.values())):
+            z = {k: size / units[k] for k, size in zip(leads, sizes, strict=True)}
+            point = {v: (leads[k], x * z[k]) for k in z for v, x in self.axes[k].items() if v in keep}
+            yield point, real(self.mass / prod(units.values())) * self.at(tuple(z.items()))
+
+
+class Ray(Density):
+    def __init__(self, direction, mass, radial=lambda t: t**-2, infinite=True):
+        super().__init__(
+            {0: {v: x for v, x in direction.items() if x}}, mass, lambda z: radial(z[0]), infinite
+        )
 
 
 def logistic(theta):
@@ -150,6 +152,26 @@ class Oracle:
 
     def independent(self, a, b, c):
         return self.restricted(a, b, c) and self.kernel(a, b, c)
+
+    def factorises(self, a, b, c):
+        """(17), which needs a density."""
+        if any(not isinstance(x, tuple) or x[0] != v for point in self._density(a | b | c) for v, x in point):
+            return False
+        whole, *_ = sides = [(self._density(s), s) for s in (a | b | c, c, a | c, b | c)]
+        values = [{None} | {dict(point).get(v) for point in whole[0]} for v in whole[1]]
+        for choice in product(*values):
+            point = {v: x for v, x in zip(whole[1], choice, strict=True) if x}
+            if c & set(point) or not a & set(point) or not b & set(point):
+                w, g, x, y = (
+                    table.get(frozenset(i for i in point.items() if i[0] in s), 0) for table, s in sides
+                )
+                if abs(w * g - x * y) > w * g * TINY:
+                    return False
+        return True
+
+    def _density(self, keep):
+        table = self._tables(keep, frozenset(), frozenset()).get(frozenset(), {})
+        return {frozenset(): 1} | {point: x for (point, _), x in table.items()}
 
     def null(self, a, b, c):
         return not any(face & a and face & b and not face & c for face, _ in self.faces)

@@ -1,8 +1,11 @@
 """Seeds and counts. LAMBDACI_ROUNDS multiplies the number of rounds; LAMBDACI_SEED gives other ones."""
 
 import os
+import signal
 from collections import Counter, defaultdict
 from random import Random
+
+from lambdaci.api.results import Result, Verdict
 
 FACTOR = float(os.environ.get("LAMBDACI_ROUNDS", "1"))
 COUNTS = defaultdict(Counter)
@@ -12,6 +15,29 @@ def rounds(name, count):
     """A generator of its own for each round, so that a long run begins with the short one."""
     seed = os.environ.get("LAMBDACI_SEED", "")
     return (Random(f"{seed} {name} {k}") for k in range(max(1, round(count * FACTOR))))
+
+
+class Stopped(BaseException):
+    pass
+
+
+def _stop(*_):
+    raise Stopped
+
+
+def prove(problem, claim):
+    """A long run gives each claim 5 s of processor time; a worker process for each would cost more."""
+    if FACTOR <= 1:
+        return problem.prove(claim)
+    signal.signal(signal.SIGVTALRM, _stop)
+    signal.setitimer(signal.ITIMER_VIRTUAL, 5, 1)
+    try:
+        return problem.prove(claim)
+    except Stopped:
+        COUNTS["of the unknown: all kinds"]["stopped"] += 1
+        return Result(claim, Verdict.UNKNOWN, "stopped")
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
 
 
 class Verdicts:
@@ -25,7 +51,7 @@ class Verdicts:
             self.wrong.append(f"{result}\n{problem}")
 
     def ask(self, problem, claim, truth):
-        result = problem.prove(claim)
+        result = prove(problem, claim)
         self.record(problem, result, (result.verdict == "proved") == truth)
         return result
 

@@ -229,7 +229,7 @@ for number, line in enumerate(sys.stdin):
         verify(json.loads(line))
         print(number)
 """
-TRIPLES = ("independent", "restricted", "kernel", "null")
+TRIPLES = ("independent", "restricted", "kernel", "null", "factorises")
 
 
 class Instances:

@@ -6,7 +6,7 @@ from itertools import product
 import pytest
 from soundness.drawing import Drawing
 from soundness.oracles import Atom, Oracle, Ray, Rung
-from soundness.tally import Verdicts, rounds
+from soundness.tally import Verdicts, prove, rounds
 
 import lambdaci
 
@@ -55,7 +55,7 @@ def test_implications(class_):
         given = rng.sample(true, min(len(true), rng.randint(2, 6)))
         problem = lambdaci.Problem({"variables": 4, "class": class_, "given": list(map(drawing.text, given))})
         for fact in rng.sample(facts, 20):
-            result = problem.prove(drawing.text(fact))
+            result = prove(problem, drawing.text(fact))
             right = oracle.holds(fact)
             if result.counter:
                 parts = result.counter["measure"]

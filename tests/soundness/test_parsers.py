@@ -7,7 +7,7 @@ from copy import deepcopy
 
 import pytest
 from soundness.drawing import Drawing
-from soundness.tally import COUNTS, rounds
+from soundness.tally import COUNTS, prove, rounds
 
 import lambdaci
 from lambdaci.api.verifying import verify
@@ -216,7 +216,7 @@ def test_formulas():
             ]
         )
         with crashes.on((part, claim)):
-            str(lambdaci.Problem({"variables": 2, "measure": [part], **SIDE}).prove(claim))
+            str(prove(lambdaci.Problem({"variables": 2, "measure": [part], **SIDE}), claim))
     crashes.confirm()
 
 
@@ -226,7 +226,7 @@ def test_claims():
     for rng in rounds("claims", 1500):
         claim = mistyped(rng, rng.choice(CLAIMS + FACTS))
         with crashes.on(claim):
-            str(rng.choice(problems).prove(claim))
+            str(prove(rng.choice(problems), claim))
     crashes.confirm()
 
 
@@ -237,7 +237,7 @@ def test_problem_tables():
         for _ in range(5):
             broken, claim = damaged(rng, tables), some_claim(rng, tables)
             with crashes.on((broken, claim)):
-                str(lambdaci.Problem(broken).prove(claim))
+                str(prove(lambdaci.Problem(broken), claim))
     crashes.confirm()
 
 

@@ -17,7 +17,7 @@ def mass(oracle, box):
         if isinstance(each, oracles.Atom):
             total += each.mass * all(low < each.point.get(v, 0) <= high for v, (low, high) in box.items())
         elif all(low < 0 <= high for v, (low, high) in box.items() if v not in each.face):
-            ends = [sorted(x / each.direction[v] for x in box[v]) for v in each.face & set(box)]
+            ends = [sorted(x / each.axes[0][v] for x in box[v]) for v in each.face & set(box)]
             first, last = max(0, *(low for low, _ in ends)), min(high for _, high in ends)
             total += each.mass * (1 / first - 1 / last) if first < last else 0
     return total

@@ -1,7 +1,7 @@
 """Inputs that once got a wrong verdict, or a forged one past `verify`."""
 
 import pytest
-from asking import ask, atom, density, expect, problem, ray
+from asking import ask, atom, density, expect, exponent, problem, ray
 
 from lambdaci.api.verifying import verify
 from lambdaci.errors import BadInput, Rejected
@@ -53,3 +53,18 @@ def test_an_infinite_integral_is_no_number(part):
 def test_a_finite_integral_is_one():
     expect(problem(2, ray(1, "integral(exp(-x)/(1 + x), x)")), holds=["B"], fails=["1 _||_ 2"])
     assert ask(problem(1, ray(1)), "mass(y1 > 1) = 1 + 1/integral(1/x, x)").verdict == "unknown"
+
+
+def test_a_chosen_function_is_positive_everywhere():
+    """A formula may read it on a null set, such as the diagonal."""
+    measure = problem(
+        1, ray(1, radial="t^-2*min(1, k(t, t))"), functions={"k(u, v)": {}}, define={}, assume=["B"]
+    )
+    at = {"k": "(u - v)^2"}
+    with pytest.raises(Rejected, match="positive"):
+        verify(refutation(measure, "charged(1)", at, [{"fact": "not charged(1)", "rule": "not-charged"}]))
+
+
+def test_a_root_of_a_sum_with_a_parameter_is_smooth():
+    v = "p/y1 + (((1 - p)/y1)^3 + y2^-3)^(1/3)"
+    expect(problem(2, exponent(v), parameters={"p": "[0, 1]"}), holds=["1 _||_ 2 iff p = 1"])

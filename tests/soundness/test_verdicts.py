@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 from soundness import oracles
 from soundness.drawing import Drawing
-from soundness.tally import Verdicts, rounds
+from soundness.tally import Verdicts, prove, rounds
 
 MIXTURES = [
     "atoms",
@@ -17,6 +17,7 @@ MIXTURES = [
     "husler_reiss",
     "recursive",
     "forest",
+    "exponent",
 ]
 KINDS = {
     "atoms": 40,
@@ -28,7 +29,9 @@ KINDS = {
     "power_of_sum": 3,
     "logistic": 4,
     "husler_reiss": 5,
-    "forest": 5,
+    "forest": 6,
+    "triangle": 4,
+    "exponent": 5,
     "mixtures": 10,
 }
 SPECIAL = [Fraction(0), Fraction(1, 2), Fraction(1), Fraction(1, 3), Fraction(2, 3)]
@@ -63,12 +66,12 @@ def test_verdicts_are_true_in_every_spelling(kind):
         assert not list(broken_axioms(found, drawing.kept, found["E1",] == "proved")), str(problem)
         problem = drawing.problem(disguised=True)
         for fact in rng.sample(facts, min(len(facts), 16)):
-            mirrored = (fact[0], fact[2], fact[1], fact[3]) if fact[0] == "independent" else fact
+            mirrored = (fact[0], fact[2], fact[1], fact[3]) if len(fact) == 4 else fact
             tally.ask(problem, drawing.text(mirrored), oracle.holds(fact))
     tally.confirm()
 
 
-@pytest.mark.parametrize("kind", ["atoms", "rays", "recursive", "ladder", "products", "forest", "mixtures"])
+@pytest.mark.parametrize("kind", [kind for kind in KINDS if KINDS[kind] >= 4])
 def test_a_verdict_on_a_range_is_true_at_its_values(kind):
     tally = Verdicts(f"{kind}, with a parameter")
     for rng in rounds(f"range {kind}", KINDS[kind] // 4):
@@ -78,7 +81,7 @@ def test_a_verdict_on_a_range_is_true_at_its_values(kind):
         for fact in drawing.statements() + rng.sample(drawing.others(), 3):
             tally.ask(fixed, drawing.text(fact), drawing.oracle(value).holds(fact))
             for word, wanted in (("", True), ("never ", False)):
-                result = problem.prove(word + drawing.text(fact))
+                result = prove(problem, word + drawing.text(fact))
                 if result.verdict == "refuted":
                     p = Fraction(result.parameters["p"])
                     right = 0 <= p <= 1 and drawing.oracle(p).holds(fact) != wanted

@@ -1,6 +1,7 @@
 """Showing that tables of densities have rank one (Theorems 4.1, 4.4 and 4.6)."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import combinations_with_replacement, product
 
 from lambdaci.algebra.cells import doubtful_cells, nonzero
@@ -23,6 +24,7 @@ def determined(fibre: Fibre) -> int | None:
     return next((i for i, places in enumerate(sides) if len(places) == 1 and not fibre.own(*places)), None)
 
 
+@lru_cache(maxsize=64)
 def separated(fibre: Fibre) -> Factors | None:
     """Each entry as f(row; a, c)·g(column; b, c)·h(cell; c), if its normal form shows that."""
     found: Factors = ({}, {}, {})
@@ -38,7 +40,7 @@ def separated(fibre: Fibre) -> Factors | None:
 
 
 def _confirm_minors(fibre: Fibre, entries: dict[Cell, Expr]) -> Cell | None:
-    """Show that all minors vanish. Those through an entry that is never zero suffice; return that entry's cell."""
+    """Show that all minors vanish. Those through an entry that is never zero suffice; return its cell."""
     region = fibre.region
     pivot = next((cell for cell, entry in entries.items() if nonzero(entry, region)), None)
     cells = list(product(fibre.rows, fibre.columns))

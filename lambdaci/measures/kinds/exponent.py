@@ -109,7 +109,7 @@ class Exponent(Part):
         """One for each set of ties."""
         groups: dict[frozenset[Symbol], list[Expr]] = {}
         with self._explained():
-            for term in (smooth for term in summands(self.v) for smooth in self._smoothed(term)):
+            for term in (smooth for typed in summands(self.v) for smooth in self._smoothed(typed)):
                 groups.setdefault(frozenset(coordinates(term)) - set(self.index), []).append(term)
             sums = [add(*terms) for terms in groups.values()]
             found = [Smooth(v, coordinates(v), self.region) for v in sums]
@@ -127,7 +127,9 @@ class Exponent(Part):
         try:
             yield
         except Undecided as doubt:
-            self._look_for_negative_mass()
+            # With parameters this is slow, and search goes on to single values anyway.
+            if not self.source.scope.symbols:
+                self._look_for_negative_mass()
             raise Undecided(
                 f"{self.entry.place}: {str(doubt).removeprefix(self.entry.place + ': ')}", doubt.on
             ) from None
