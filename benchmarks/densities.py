@@ -110,9 +110,8 @@ def compare(name, tables, limit):
     seconds, verdicts, _ = apart(limit, ours, problem_text(tables), ["1 _||_ 3 | 2"])
     peer = apart(limit, by_hand, tables["measure"][-1]["density"])
     theirs = f"no answer in {limit:g} s" if peer is None else f"{peer[0]:.2f} s, {peer[0] / seconds:.0f}×"
-    print(
-        f"{name:34} {verdicts[0]} in {1000 * seconds:5.1f} ms   SymPy: {theirs}{' (not shown)' * bool(peer and not peer[1])}"
-    )
+    shown = " (not shown)" * bool(peer and not peer[1])
+    print(f"{name:34} {verdicts[0]} in {1000 * seconds:5.1f} ms   SymPy: {theirs}{shown}")
 
 
 def chains(rng, limit):
@@ -169,7 +168,8 @@ def start(rng, limit):
     premises = {"variables": 3, "given": ["1 _||_ 2", "1 _||_ 3 | 2"]}
     print(
         f"a whole run: 4 rays {whole_run(product_of_rays(rng, 2), ['1 _||_ 2 | 3']):.3f} s, "
-        f"premises {whole_run(premises, ['1 _||_ 2,3']):.3f} s; import sympy {command('-c', 'import sympy'):.3f} s"
+        f"premises {whole_run(premises, ['1 _||_ 2,3']):.3f} s; "
+        f"import sympy {command('-c', 'import sympy'):.3f} s"
     )
 
 

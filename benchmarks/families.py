@@ -5,18 +5,17 @@ python benchmarks/families.py [variogram] [forest] [--seed N] [--size N]
 
 import argparse
 import random
-import resource
 import signal
 import subprocess
 import sys
 import tempfile
-import time
 from fractions import Fraction
 from pathlib import Path
 
 import networkx as nx
 import numpy as np
 from flint import fmpq, fmpq_mat
+from timing import command, seconds
 
 import lambdaci
 from lambdaci.api.structure import structure
@@ -49,22 +48,6 @@ rows = theta.tolist()
 print(end - first, end - start, sum(x != 0 for i, row in enumerate(rows) for x in [*row[:i], sum(row)]))
 """
 KAPPAS = ["2/({0} + {1})^3", "12*{0}*{1}/({0} + {1})^5", "({0}^2 + {1}^2)^(-3/2)", "(2/3)/max({0}, {1})^3"]
-
-
-def seconds(work, repeat=3):
-    times = []
-    for _ in range(repeat):
-        start = time.process_time()
-        work()
-        times.append(time.process_time() - start)
-    return min(times)
-
-
-def command(*words):
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    subprocess.run([sys.executable, "-m", "lambdaci", *map(str, words)], capture_output=True, check=False)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
 def variograms(size, rng):
@@ -112,7 +95,11 @@ def variogram(folder, rng, size):
         assert int(edges) == len(found.edges)
         bound = ">" * bool(peer.returncode)
         cells = [len(found.edges), len(found.certain or ()) or ""]
-        cells += [f"{ours:.3f}", f"{whole:.3f}", f"{command('structure', path, '--only', 'graph'):.2f}"]
+        cells += [
+            f"{ours:.3f}",
+            f"{whole:.3f}",
+            f"{command('-m', 'lambdaci', 'structure', path, '--only', 'graph'):.2f}",
+        ]
         cells += [f"{bound}{float(x):.2f}" for x in (theirs, inverse)]
         cells += [f"{bound}{float(x) / ours:.1f}" for x in (theirs, inverse)]
         print(f"{name:19}", *(f"{x:>9}" for x in [*cells, f"{floats:.5f}"]), flush=True)
@@ -153,7 +140,7 @@ def forest(folder, rng, _):
         print(
             f"{size:5}   ",
             *(f"{t:8.4f}" for t in times),
-            f"{command('prove', path, *claims):10.2f}",
+            f"{command('-m', 'lambdaci', 'prove', path, *claims):10.2f}",
             flush=True,
         )
 

@@ -1,4 +1,4 @@
-"""Every feature through the command line and Python, on fresh random input, at the usual size and ten times that.
+"""Features through the command line and Python, on fresh random input of the usual size and ten times that.
 
 python benchmarks/scaling.py [FEATURE...] [--seed N]
 

@@ -13,8 +13,11 @@ from lambdaci.measures.variables import Variables
 NAMED_CLAIMS = ("B", "E0", "E1", "L1", "L2", "L3", "L4", "L5", "nonnegative", "levy")
 GRAPH_CLAIMS = ("markov", "local", "pairwise", "minimal")
 
-_SIGN = re.compile(r"_\|\|_|⊥|⫫|⟂")
-_DENIAL = re.compile(r"(never|not)\s+(?!\s|_\|\|_|[,⊥⫫⟂])")
+_KINDS = {kind.lower(): kind for kind in (*NAMED_CLAIMS, *GRAPH_CLAIMS, "charged", "factorises")}
+_KINDS["factorizes"] = "factorises"
+_SIGN = re.compile(r"_\|\|_|⊥⊥?|⫫|⟂")
+_MEASURE = re.compile(r"\[(Λ|Lambda)\]$")
+_DENIAL = re.compile(r"(never|not)\s+(?!\s|_\|\|_|[,⊥⫫⟂])", re.IGNORECASE)
 _CALL = re.compile(r"([\w-]+)\s*(?:\(([^()]*)\))?")
 _QUANTITY = re.compile(r"(\w+)\s*\(")
 _EQUALS = re.compile(r"\)\s*=(?!=)(.+)", re.DOTALL)
@@ -59,7 +62,7 @@ def independent(a: int, b: int, c: int = 0) -> Fact:
 
 
 def parse_fact(text: str, variables: Variables) -> Fact:
-    text = text.strip()
+    text = _MEASURE.sub("", text.strip()).strip()
     denial = _DENIAL.match(text)
     # A denial covers the whole of an equivalence; brackets keep it to the left side.
     fact = _parse_positive(text[denial.end() :] if denial else text, variables)
@@ -70,7 +73,7 @@ def parse_claim(text: str, variables: Variables) -> Fact:
     """A fact of the kinds that users may state."""
     with located(f"claim {quoted(text)}"):
         fact = parse_fact(text, variables)
-        if text.split()[0] == "not" and not fact.holds:
+        if text.split()[0].lower() == "not" and not fact.holds:
             raise BadInput("write `never CLAIM`, or ask for CLAIM itself and see it refuted")
         _check_claim(fact)
         return fact
@@ -122,7 +125,7 @@ def _parse_positive(text: str, variables: Variables) -> Fact:
     call = _CALL.fullmatch(text)
     if not call:
         raise BadInput("expected a statement such as `1 _||_ 3 | 2`, or a claim such as `E1`")
-    kind, inside = call.groups()
+    kind, inside = _KINDS.get(call[1].lower(), call[1]), call[2]
     if kind in ("independent", "iff", "equation") or (
         kind in (*GRAPH_CLAIMS, "factorises") and inside is None
     ):

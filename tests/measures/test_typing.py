@@ -54,3 +54,11 @@ def test_definitions_that_double_at_each_level_are_refused_quickly():
     doubling = "\n".join(f'"f{i}(x)" = "f{i - 1}(x + 1) + f{i - 1}(2*x)"' for i in range(1, 40))
     with pytest.raises(lambdaci.BadInput, match="operations"):
         lambdaci.loads(RAY + f'radial = "f39(t)"\n[define]\n"f0(x)" = "x^-2"\n{doubling}')
+
+
+@pytest.mark.parametrize(
+    ("claim", "verdict"),
+    [("{1} ⊥⊥ {2} [Λ]", "refuted"), ("Never 1 ⫫ 2", "proved"), ("e1", "proved"), ("Markov(1–2)", "proved")],
+)
+def test_claims_as_people_type_them(claim, verdict):
+    assert lambdaci.loads(RAY).prove(claim).verdict == verdict
