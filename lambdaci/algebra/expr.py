@@ -8,8 +8,10 @@ A base may be zero even if its exponent is a formula, so b^m is not in general e
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
+from itertools import chain
 from typing import Any, NamedTuple, TypeVar
-from weakref import WeakValueDictionary
+from weakref import ref
 from zlib import crc32
 
 from flint import fmpq, fmpz
@@ -164,7 +166,7 @@ class Mul(Expr):
 
     @property
     def children(self) -> tuple[Expr, ...]:
-        return tuple(part for factor in self.factors for part in factor)
+        return tuple(chain(*self.factors))
 
 
 class Call(Expr):
@@ -213,25 +215,28 @@ class Integral(Expr):
         return (self.body,)
 
 
-_nodes: WeakValueDictionary[object, Any] = WeakValueDictionary()
+# Weak references, kept by hand: this is the innermost loop, and a WeakValueDictionary is written in Python.
+_nodes: dict[object, Callable[[], Any]] = {}
+_ABSENT: Callable[[], None] = type(None)
 _NOTHING: frozenset[Symbol] = frozenset()
 Node = TypeVar("Node", bound=Expr)
 T = TypeVar("T")
 
 
 def _finish(node: Node, identity: object, tag: int, signs: int) -> Node:
-    children = node.children
-    free, varies, size, binders = _NOTHING, False, 1, 0
-    for child in children:
+    free, varies, size, binders, keys = _NOTHING, False, 1, 0, [tag]
+    for child in node.children:
+        keys.append(child.key)
         if child.free:
             free = free | child.free if free else child.free
             varies |= child.varies
+            if child.binders > binders:
+                binders = child.binders
         size += child.size
-        binders = max(binders, child.binders)
-    node.key = hash((tag, *[child.key for child in children]))
+    node.key = hash(tuple(keys))
     node.free, node.varies, node.size, node.binders = free, varies, size, binders
     node.signs, node.memo = signs, {}
-    _nodes[identity] = node
+    _nodes[identity] = ref(node, partial(_nodes.pop, identity))
     return node
 
 
@@ -242,7 +247,7 @@ def _tag(value: fmpq) -> int:
 
 def num(value: int | fmpz | fmpq) -> Num:
     identity = (value, 1) if isinstance(value, int) else (int(value.numerator), int(value.denominator))
-    node: Num | None = _nodes.get(identity)
+    node: Num | None = _nodes.get(identity, _ABSENT)()
     if node is None:
         value = fmpq(value)
         if value.height_bits() > MOST_BITS:
@@ -263,7 +268,7 @@ def lift(value: Operand) -> Expr:
 
 def symbol(name: str, range: Interval = POSITIVE, varies: bool = False, binders: int = 0) -> Symbol:
     identity = (name, "" if range == POSITIVE else str(range), varies, binders)
-    node: Symbol | None = _nodes.get(identity)
+    node: Symbol | None = _nodes.get(identity, _ABSENT)()
     if node is None:
         node = Symbol()
         node.name, node.range = name, range
@@ -337,7 +342,7 @@ def product(coefficient: fmpq, factors: Factors) -> Expr:
     if len(factors) == 1 and factors[0][1] is ONE and coefficient == 1:
         return factors[0][0]
     identity = (int(coefficient.p), int(coefficient.q), factors)
-    node: Mul | None = _nodes.get(identity)
+    node: Mul | None = _nodes.get(identity, _ABSENT)()
     if node is None:
         node, constant = Mul(), num(coefficient)
         node.coefficient, node.factors = coefficient, factors
@@ -350,6 +355,8 @@ def product(coefficient: fmpq, factors: Factors) -> Expr:
 
 
 def add(*terms: Expr) -> Expr:
+    if len(terms) == 2 and isinstance(a := terms[0], Num) and isinstance(b := terms[1], Num):
+        return num(a.value + b.value)
     alike: dict[Factors, Expr | fmpq] = {}  # a term, or the coefficient of several that are joined
     for whole in terms:
         for term in summands(whole):
@@ -362,7 +369,7 @@ def add(*terms: Expr) -> Expr:
     if len(found) < 2:
         return found[0] if found else ZERO
     identity = tuple(sorted(found, key=lambda term: term.key))
-    node: Add | None = _nodes.get(identity)
+    node: Add | None = _nodes.get(identity, _ABSENT)()
     if node is None:
         node = Add()
         node.terms = identity
@@ -371,6 +378,8 @@ def add(*terms: Expr) -> Expr:
 
 
 def mul(*operands: Expr) -> Expr:
+    if len(operands) == 2 and isinstance(factor := operands[1], Num):
+        return operands[0] if factor is ONE else scaled(operands[0], factor.value)
     coefficient = _UNIT
     powers: list[tuple[Expr, Expr]] = []
     for operand in operands:
@@ -465,7 +474,7 @@ def call_signs(name: str, args: list[int]) -> int:
 
 def _call(name: str, args: tuple[Expr, ...]) -> Call:
     identity = (name, args)
-    node: Call | None = _nodes.get(identity)
+    node: Call | None = _nodes.get(identity, _ABSENT)()
     if node is None:
         node = Call()
         node.name, node.args = name, args
@@ -515,7 +524,7 @@ def log(x: Expr) -> Expr:
 
 def apply(function: Function, *args: Expr) -> Expr:
     identity = (function, args)
-    node: Apply | None = _nodes.get(identity)
+    node: Apply | None = _nodes.get(identity, _ABSENT)()
     if node is None:
         node = Apply()
         node.function, node.args = function, args
@@ -532,7 +541,7 @@ def integral(body: Expr, variable: Symbol) -> Expr:
         bound = symbol(f"s{body.binders + 1}", POSITIVE, True, body.binders + 1)
         body, variable = substitute(body, {variable: bound}), bound
     identity = (Integral, body, variable)
-    node: Integral | None = _nodes.get(identity)
+    node: Integral | None = _nodes.get(identity, _ABSENT)()
     if node is None:
         node = Integral()
         node.body, node.variable = body, variable

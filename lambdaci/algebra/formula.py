@@ -32,6 +32,7 @@ from lambdaci.algebra.expr import (
     num,
     power,
     split,
+    walk,
 )
 from lambdaci.algebra.signs import signs
 from lambdaci.algebra.syntax import Tree, exact, parse
@@ -135,8 +136,12 @@ class Reader:
         if not is_integer(exponent):
             self._need(base, NONNEG, "a negative number is raised to a power that is not an integer")
         if not isinstance(exponent, Num):
-            if not base.signs & ZERO_SIGN or signs(exponent) != POS:
-                self._need(base, NONZERO, "zero is raised to a power that may not be positive")
+            # Parameter values at which a base vanishes become cases of their own; max(1 − t, 0)^a needs none.
+            clipped = any(
+                node.varies and is_call(node, "max", "min", "above", "atleast") for node in walk(base)
+            )
+            if not (base is ZERO or clipped) or signs(exponent) != POS:
+                self._need(base, NONZERO, "zero is raised to a power")
             elif base is ZERO:
                 return base
         elif exponent.value < 0:

@@ -216,11 +216,13 @@ class _Bounder:
         if len(falling) < len(rest):
             # Most of the falling terms may be spent on keeping the others bounded.
             ceiling = 10**9 * add(ONE, *(by_variation(term)[1] ** 2 for term in rest))
-            if not self.region.shows(ceiling - add(*rest) - add(*falling) / 1000, NONNEG):
+            others = [term for term in rest if -term not in falling]
+            shrink = add(ONE, *(c**2 for term in others if (c := by_variation(term)[1]).free))
+            kept = (add(*falling) / (1000 * divisor) for divisor in dict.fromkeys([ONE, shrink]))
+            gaps = (top - add(*rest) - share for share in kept for top in (ceiling, ZERO))
+            if not any(self.region.shows(gap, NONNEG) for gap in gaps):
                 if not self.region.shows(ceiling - add(*rest), NONNEG):
-                    raise self.region.doubt(
-                        next(x for x in rest if -x not in falling), "an exponential may grow"
-                    )
+                    raise self.region.doubt(others[0], "an exponential may grow")
                 falling = []
         return _times(found + [self.cone(term, MINUS_ONE) for term in falling])
 

@@ -115,6 +115,8 @@ def around(f: Expr, variables: Collection[Symbol]) -> tuple[Expr, Expr]:
     inside, outside = partition(f, lambda part: not part.free.isdisjoint(variables))
     exponent = dict(split(inside)[1]).get(E, ZERO)
     apart = add(*(term for term in summands(exponent) if term.free.isdisjoint(variables)))
+    if apart is ZERO:
+        return inside, outside
     return mul(inside, exp(-apart)), mul(outside, exp(apart))
 
 

@@ -6,12 +6,12 @@ Each question is answered True only if that is shown for every parameter value. 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
+from itertools import islice
 
 from lambdaci.algebra.asymptotics import Direction, degree, diverging
 from lambdaci.algebra.cells import shown
 from lambdaci.algebra.expr import (
     MINUS_ONE,
-    NEG,
     NONNEG,
     NONZERO,
     ONE,
@@ -22,8 +22,8 @@ from lambdaci.algebra.expr import (
     Apply,
     Expr,
     Symbol,
-    add,
     by_variation,
+    call,
     coordinate,
     coordinates,
     is_call,
@@ -37,10 +37,12 @@ from lambdaci.algebra.growth import escapes
 from lambdaci.algebra.integrals import integrate
 from lambdaci.algebra.local import somewhere
 from lambdaci.algebra.normal import normal
-from lambdaci.algebra.points import bound_on
+from lambdaci.algebra.points import binomial_in, bound_on
 from lambdaci.algebra.quadrature import unbound
 from lambdaci.algebra.region import Region
 from lambdaci.errors import Undecided
+
+MOST_WALLS = 3
 
 
 class Mass:
@@ -161,7 +163,31 @@ class Mass:
     def finite(self) -> bool:
         if self.repeated or not self.variables:
             return not (self.repeated or self.f.binders) or self.zero
-        return self._declared(False) if self._abstract else self._escapes(self.f, [None]) is None
+        return self._declared(False) if self._abstract else self._integrable(self.f, MOST_WALLS)
+
+    def _walls(self, f: Expr) -> Iterator[tuple[Symbol, Expr, Expr]]:
+        """(x, r, p) for each factor of f that may have a pole where x^p = r^p, with r positive."""
+        for base, k in split(normal(f))[1]:
+            if any(is_call(node, "log") for node in walk(base)) or not self.region.shows(k, NONNEG):
+                while is_call(base, "abs", "log"):
+                    base = base.children[0]
+                for x in self.variables if isinstance(base, Add) else ():
+                    bound, terms = bound_on(x, base, self.region), binomial_in(base, x)
+                    if bound and terms and self.region.shows(bound[1], POS):
+                        yield x, bound[1], terms[1]
+
+    def _integrable(self, f: Expr, walls: int) -> bool:
+        return self._escapes(f, [None]) is None or self._across_wall(f, ONE, walls)
+
+    def _across_wall(self, f: Expr, cut: Expr, walls: int) -> bool:
+        """Whether cut·f is integrable on each side of a pole of f; x = r·(1 + w)^(±1/p) moves it to w = 0."""
+        with suppress(Undecided):
+            for x, r, p in islice(self._walls(f), 1 if walls else 0):
+                # The symbol x serves as w, and the Jacobian is a multiple of (old x)/(1 + w).
+                sides = (r * (1 + x) ** (side / p) for side in (1, -1))
+                moved = (substitute(cut * f, {x: old}) * old / (1 + x) for old in sides)
+                return all(self._integrable(g, walls - 1) for g in moved)
+        return False
 
     @cached_property
     def _obstacles(self) -> list[dict[Symbol, Expr]] | None:
@@ -172,7 +198,10 @@ class Mass:
         """(B): finite mass wherever some variable is at least 1."""
         if not self.variables:
             return not self.f.binders
-        return self._declared(True) if self._abstract else self._obstacles is None
+        if self._abstract:
+            return self._declared(True)
+        cuts = (call("atleast", x - 1) for x in self.variables)
+        return self._obstacles is None or all(self._across_wall(self.f, cut, MOST_WALLS) for cut in cuts)
 
     def unbounded(self) -> str | None:
         """A description of a set away from the origin that is shown to have infinite mass."""
@@ -185,13 +214,10 @@ class Mass:
                 curve = ", ".join(str(x * coordinate("s") ** u) for x, u in direction.items())
                 return f"where {large} is bounded away from 0, along ({curve}) as s → ∞"
         gap = coordinate("gap w")
-        for base, k in split(normal(self.f))[1]:
-            wall = base.children[0] if is_call(base, "abs") else base
-            for x in self.variables if isinstance(wall, Add) and k.signs == NEG else ():
-                if (found := bound_on(x, add(wall), self.region)) and self.region.shows(found[1], POS):
-                    for side in (1 + gap, 1 / (1 + gap)):
-                        if self._diverges(substitute(self.f, {x: found[1] * side}), {gap: MINUS_ONE}):
-                            return f"near {x} = {found[1]}"
+        for x, r, _ in self._walls(self.f):
+            for side in (1 + gap, 1 / (1 + gap)):
+                if self._diverges(substitute(self.f, {x: r * side}), {gap: MINUS_ONE}):
+                    return f"near {x} = {r}"
         return None
 
 

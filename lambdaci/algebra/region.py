@@ -29,7 +29,7 @@ from lambdaci.algebra.expr import (
 from lambdaci.algebra.normal import essence, normal
 from lambdaci.algebra.positivity import box_signs, coefficients, homogenised
 from lambdaci.algebra.ring import Ring, Term, as_term, axes
-from lambdaci.algebra.signs import base_signs, compose, exponentiated, ranges, signs
+from lambdaci.algebra.signs import base_signs, compose, exponentiated, logarithmic, ranges, signs
 from lambdaci.errors import Undecided
 
 MOST_INEQUALITIES = 300
@@ -60,6 +60,8 @@ class Region:
                     found &= self._base_signs(e) if form is e else self.signs(form)
                     if found not in STRICT and isinstance(form, Mul):
                         found &= self._base_signs(form)
+                if found not in STRICT and isinstance(e, Add) and (other := logarithmic(e, self.signs)):
+                    found &= self.signs(other)
             except TooLarge:
                 pass
             # In an empty region any answer is right.

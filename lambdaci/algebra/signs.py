@@ -73,7 +73,7 @@ def signs(e: Expr) -> int:
             found &= compose(form, base_signs) if isinstance(form, Mul) else base_signs(form)
         except TooLarge:
             pass
-    if found not in STRICT and isinstance(e, Add) and (other := _logarithmic(e)):
+    if found not in STRICT and isinstance(e, Add) and (other := logarithmic(e, signs)):
         found &= signs(other)
     # No sign at all would mean that the formula is defined nowhere.
     return found or ANY_SIGN
@@ -90,7 +90,7 @@ def base_signs(base: Expr) -> int:
     if isinstance(base, Add) and found not in STRICT:
         ring = Ring([[as_term(term) for term in base.terms]])
         found &= box_signs(ring.polynomials[0], ranges(ring))
-        if found not in STRICT and (other := exponentiated(base) or _logarithmic(base)):
+        if found not in STRICT and (other := exponentiated(base) or logarithmic(base, signs)):
             found &= signs(other)
     return found or ANY_SIGN
 
@@ -103,11 +103,11 @@ def exponentiated(base: Add) -> Expr | None:
     return None
 
 
-def _logarithmic(base: Add) -> Expr | None:
+def logarithmic(base: Add, inner: Callable[[Expr], int]) -> Expr | None:
     """For P − N with a variable exponent in it, log P − log N, which has the same sign."""
     if len(base.terms) == 2 and any(k.free for term in base.terms for _, k in split(term)[1]):
         for p, n in (base.terms, base.terms[::-1]):
-            if signs(p) == POS and signs(n) == NEG:
+            if inner(p) == POS and inner(n) == NEG:
                 return _normal.normal(add(log(p), -log(-n)))
     return None
 

@@ -19,11 +19,12 @@ Row = dict[int, Any]
 
 
 def positive_solution(
-    equations: list[dict[int, Expr]], free: list[int], region: Region
+    equations: list[dict[int, Expr]], free: list[int], region: Region, explain: bool = False
 ) -> dict[int, Expr] | None:
     """None if the equations are independent and, for all parameters, solved with x_j > 0 unless j is `free`.
 
     Otherwise, multipliers for the equations whose sum has no negative entry, so that there is none.
+    They are carried along only on a second pass, with `explain`.
     """
     numbers = all(isinstance(x, Num) for equation in equations for x in equation.values())
     tidy: Callable[[Any], Any] = (lambda x: x) if numbers else normal
@@ -34,7 +35,9 @@ def positive_solution(
         row: Row = {j: x.value if isinstance(x, Num) and numbers else normal(x) for j, x in equation.items()}
         # With x = ε + z for an infinitesimal ε, positive becomes nonnegative.
         row[SMALL] = tidy(sum((x for j, x in row.items() if j >= 0), zero))
-        rows.append({j: x for j, x in row.items() if x != zero} | {SMALL - 1 - i: zero + 1})
+        if explain:
+            row[SMALL - 1 - i] = zero + 1
+        rows.append({j: x for j, x in row.items() if x != zero})
 
     def pivot(index: int, column: int) -> None:
         lead = rows[index][column]
@@ -56,6 +59,8 @@ def positive_solution(
         return found
 
     def multipliers(row: Row, side: int) -> dict[int, Expr]:
+        if not explain:
+            return positive_solution(equations, free, region, True) or {}
         return {SMALL - 1 - j: lift(x * side) for j, x in row.items() if j < SMALL}
 
     for j in free:

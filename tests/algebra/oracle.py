@@ -1,4 +1,4 @@
-"""Random formulas as text, and their values by Fraction and mpmath. Nothing here uses the algebra to compute."""
+"""Random formulas as text, and their values by Fraction and mpmath, computed without the algebra."""
 
 import ast
 import os

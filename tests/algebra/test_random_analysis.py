@@ -141,6 +141,8 @@ def density(random, variables):
             f"Phi({pick('1', '-1', 'c')}*log({monomial()}))",
             f"abs(log({monomial()}))",
             f"max(1 - {monomial()}, 0)^{pick('1', 'a')}",
+            f"abs({pick('1', '2', 'b')} - {monomial()})^{pick('(-1/2)', '-a', '(a - 1)')}",
+            f"exp({monomial()}*(d - {monomial()}))",
         )
 
     return "*".join(factor() for _ in range(random.randint(1, 2) + len(variables) - 1))

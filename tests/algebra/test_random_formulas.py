@@ -1,6 +1,7 @@
 """Normal forms, signs, regions and cells of random formulas, against their values at random points."""
 
 from fractions import Fraction
+from math import prod
 
 import pytest
 from algebra.oracle import (
@@ -11,6 +12,7 @@ from algebra.oracle import (
     formula,
     generic,
     parameters,
+    point,
     read,
     real,
     run,
@@ -26,6 +28,7 @@ from lambdaci.algebra.cells import cells, nonzero, shown, switches
 from lambdaci.algebra.derivative import derivative
 from lambdaci.algebra.enclosure import enclose
 from lambdaci.algebra.expr import NEG, NONNEG, NONPOS, NONZERO, POS, ZERO_SIGN, num, substitute
+from lambdaci.algebra.lattice import maxima
 from lambdaci.algebra.local import somewhere
 from lambdaci.algebra.normal import expand, normal
 from lambdaci.algebra.region import Region
@@ -156,6 +159,37 @@ def a_sign_found_somewhere_is_there(random):
     return True
 
 
+def polynomials_keep_their_zeros(random):
+    """Sums of squares that vanish at a point, perhaps at a closed end, and slight changes of them."""
+    names, at = some_names(random), point(random)
+    squares = [
+        f"{random.choice([*names, '1'])}^2*({text} - ({v}))^2"
+        for some in (random.choices(names, k=random.randint(1, 2)) for _ in range(2))
+        for text, v in [("*".join(some), prod(at[name] for name in some))]
+    ]
+    squares += [f"({name} - ({at[name]}))^2" for name in random.sample(names, random.randint(1, len(names)))]
+    text = " + ".join(random.sample(squares, 2)) + random.choice(["", "", " - 1/10^7", " + 1/10^7"])
+    found = [(at, value(text, at, bound=None)), *values(text, random, 4)]
+    assert all(sign(v) & signs(read(text)) for _, v in found), (text, at)
+    return True
+
+
+def lattices_have_the_same_value(random):
+    def tree(depth):
+        if not depth:
+            return f"{random.choice(['1', '2', 'a'])}/{random.choice('xyz')}^{random.choice('12b')}"
+        return f"{random.choice(['max', 'min'])}({tree(depth - 1)}, {tree(0)})^{random.choice('112a')}"
+
+    text = f"{tree(2)} + p*abs({tree(1)} - {tree(0)})"
+    terms = [
+        f"({c})*max(0, 0, {', '.join(f'({s})/{y}^({k})' for s, y, k in powers)})"
+        for powers, c in maxima(read(text), Region()).items()
+    ]
+    found = values(text, random, 3)
+    assert all(close(value(" + ".join(terms), at, bound=None), v) for at, v in found), text
+    return found
+
+
 @pytest.mark.parametrize(
     ("check", "count"),
     [
@@ -167,6 +201,8 @@ def a_sign_found_somewhere_is_there(random):
         (derivatives_match_differences, 200),
         (regions_keep_their_points, 100),
         (what_is_shown_holds_almost_everywhere, 300),
+        (polynomials_keep_their_zeros, 100),
+        (lattices_have_the_same_value, 60),
         (cells_cover_almost_everything, 200),
         (a_sign_found_somewhere_is_there, 200),
     ],
