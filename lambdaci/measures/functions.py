@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
+from lambdaci.algebra.cells import switches
 from lambdaci.algebra.expr import POS, ZERO_SIGN, Expr, Function, Symbol, coordinate
 from lambdaci.algebra.formula import Condition, Meaning
 from lambdaci.algebra.integrals import integrate
@@ -15,6 +16,8 @@ from lambdaci.measures.entries import Entry
 
 Names = Mapping[str, Meaning]
 Arguments = Mapping[str, Expr]
+Read = Callable[[Entry, list[Condition], Names, Arguments], Expr]
+"""`Scope.formula`."""
 
 
 def read_head(head: str, entry: Entry) -> tuple[str, tuple[str, ...]]:
@@ -69,25 +72,28 @@ class Declaration:
             positions = frozenset(map(self.arguments.index, names))
             yield positions, value, {self.arguments[i]: self.symbols[i] for i in everything - positions}
 
-    def integrals(
-        self, read: Callable[[Entry, list[Condition], Names, Arguments], Expr], conditions: list[Condition]
-    ) -> dict[frozenset[int], Expr]:
+    def integrals(self, read: Read, conditions: list[Condition]) -> dict[frozenset[int], Expr]:
         found = {}
-        for positions, entry, names in self._integrals():
-            found[positions] = value = read(entry, conditions, {}, names)
+        for positions, entry, arguments in self._integrals():
+            found[positions] = value = read(entry, conditions, {}, arguments)
             conditions.append(Condition(value, POS, "this integral is not positive", entry.place))
         return found
 
-    def confirm_choice(
-        self, choice: Entry, read: Callable[[Entry, Names, Arguments], Expr], region: Region
-    ) -> None:
-        """Show that a formula has all that is declared."""
-        f = read(choice, {}, dict(zip(self.arguments, self.symbols, strict=True)))
-        # Almost everywhere is not enough: a formula may read the function on a null set, as in k(t, t).
-        require(region.shows(f, POS), f"{self.name} is not shown to be positive everywhere")
-        for positions, entry, names in self._integrals():
-            difference = integrate(f, [self.symbols[i] for i in positions], region) - read(entry, {}, names)
-            confirm(Condition(difference, ZERO_SIGN, "the integral is another", entry.place), region)
+    def confirm_choice(self, choice: Entry, read: Read, region: Region) -> None:
+        """Show that a formula has all that is declared.
+
+        Almost everywhere is not enough: a measure may read the function on a null set, as in k(t, t).
+        """
+        conditions: list[Condition] = []
+        f = read(choice, conditions, {}, dict(zip(self.arguments, self.symbols, strict=True)))
+        everywhere = region.shows(f, POS) and all(region.shows(c.expr, c.allowed) for c in conditions)
+        require(everywhere, f"{self.name} is not shown to be defined and positive everywhere")
+        for positions, value in self.integrals(read, conditions).items():
+            require(all(s.name in ("max", "min", "abs") for s in switches(f)), f"{self.name} may jump")
+            difference = integrate(f, [self.symbols[i] for i in positions], region) - value
+            conditions.append(Condition(difference, ZERO_SIGN, "the integral is another", self.entry.place))
+        for condition in conditions:
+            confirm(condition, region)
         if self.mass:
             confirm_bounded(mass := Mass(f, self.symbols, region), choice.place)
             right = self.mass == "any" or (mass.finite if self.mass == "finite" else mass.infinite)

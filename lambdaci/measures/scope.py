@@ -86,12 +86,10 @@ class Scope:
         conditions += [c._replace(place=entry.place) for c in (*reader.conditions, *convergence(e))]
         return e
 
-    def defined(
-        self, entry: Entry, names: Mapping[str, Meaning] = {}, arguments: Mapping[str, Expr] = {}
-    ) -> Expr:
+    def defined(self, entry: Entry, names: Mapping[str, Meaning] = {}) -> Expr:
         """Read a formula, and show that it is defined."""
         conditions: list[Condition] = []
-        e = self.formula(entry, conditions, names, arguments)
+        e = self.formula(entry, conditions, names)
         for condition in conditions:
             confirm(condition, self.region)
         return e
@@ -163,7 +161,7 @@ class Scope:
         scope = Scope(ChainMap(chosen, self.fixed), values, empty.region, {})  # type: ignore[arg-type]
         for name, declaration in self.declarations.items():
             try:
-                declaration.confirm_choice(choice[name], scope.defined, scope.region)
+                declaration.confirm_choice(choice[name], scope.formula, scope.region)
             except BadInput as error:
                 raise Rejected(f"the choice of {name} is not as declared: {error}") from None
         return scope

@@ -65,6 +65,20 @@ def test_a_chosen_function_is_positive_everywhere():
         verify(refutation(measure, "charged(1)", at, [{"fact": "not charged(1)", "rule": "not-charged"}]))
 
 
+@pytest.mark.parametrize(
+    ("choice", "reason"),
+    [("2/(u + v)^3*(1 + ind(1 <= u <= 1))", "may jump"), ("1/(u - v)^2", "defined and positive everywhere")],
+)
+def test_a_chosen_function_has_its_margins_everywhere(choice, reason):
+    measure = problem(2, density("k(y1, y2)"), functions={"k(u, v)": {"margins": "t^-2"}}, define={})
+    claim = "mass(y1 > 1) = integral(k(1, v), v)"
+    assert ask(measure, claim).verdict == "proved"
+    with pytest.raises(Rejected, match=reason):
+        verify(
+            refutation(measure, claim, {"k": choice}, [{"fact": f"not {claim}", "rule": "identity-fails"}])
+        )
+
+
 def test_a_root_of_a_sum_with_a_parameter_is_smooth():
     v = "p/y1 + (((1 - p)/y1)^3 + y2^-3)^(1/3)"
     expect(problem(2, exponent(v), parameters={"p": "[0, 1]"}), holds=["1 _||_ 2 iff p = 1"])
