@@ -4,8 +4,10 @@ import json
 import subprocess
 import sys
 from collections import defaultdict
+from contextlib import suppress
 from copy import deepcopy
 from fractions import Fraction
+from itertools import product
 
 import pytest
 from soundness.drawing import Drawing
@@ -14,14 +16,17 @@ from soundness.tally import COUNTS, rounds
 import lambdaci
 from lambdaci.api.verifying import verify
 from lambdaci.errors import BadInput, Rejected
+from lambdaci.kernel.checks.minors import written
 from lambdaci.kernel.proofs import dump
 from lambdaci.kernel.rules import rulebook
 from lambdaci.kernel.steps import Step
 from lambdaci.measures.facts import parse_fact
+from lambdaci.measures.fibres import fibres
 from lambdaci.measures.variables import members
 
 KINDS = ["atoms", "atoms", "rays", "rays", "ladder", "recursive", "recursive", "forest", "husler_reiss"]
 RULES = rulebook().rules
+MINORS = {"restricted": "test-class-fails", "kernel": "factorisation-fails"}
 OTHER = {"proved": "refuted", "refuted": "proved"}
 
 
@@ -300,7 +305,31 @@ def test_no_rule_leads_from_true_facts_to_a_false_one():
         for rule in [rule for rule in RULES.values() if "measure" in rule.classes] * 3:
             if outcome := instances.attempt(rule):
                 taken, true = outcome
-                counts["true" if true else "false, and rejected"] += 1
+                counts["true" if true else "false, and rejected"] += taken or not true
                 used |= {rule.name} if taken else set()
     assert counts["false, and rejected"] > 500
     assert len(used) > 35, sorted(used)
+
+
+def test_no_minor_refutes_what_is_true():
+    """Every witness here names rows and columns that the measure really has."""
+    counts = COUNTS["single steps: with a minor as witness"]
+    for rng in rounds("minors", 60):
+        drawing = Drawing(
+            rng, rng.choices(["atoms", "rays", "power_of_sum", "logistic"], k=rng.randint(1, 2))
+        )
+        setting = drawing.problem().setting
+        for (_, *sets), (kind, rule) in product(rng.choices(drawing.statements(), k=4), MINORS.items()):
+            fact = parse_fact(f"not {drawing.text((kind, *sets))}", setting.variables)
+            for table in fibres(setting.measure, *fact.sets, given=kind == "kernel") * 3:
+                witness = {"given": written(table.place, setting)} | {
+                    key: [written(place, setting) for place in rng.sample(places * 2, 2)]
+                    for key, places in (("rows", table.rows), ("columns", table.columns))
+                }
+                false = drawing.oracle().holds((kind, *sets))
+                with suppress(Rejected):
+                    setting.infer(rule, fact, witness=witness)
+                    assert not false, f"{fact} {witness} {setting.problem.tables}"
+                    counts["true"] += 1
+                counts["false, and rejected"] += false
+    assert counts["true"] > 20
