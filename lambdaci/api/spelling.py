@@ -14,15 +14,16 @@ def respelled(tables: Tables) -> Tables:
     """With `Hüsler–Reiss`, `max_linear` or `Density` in the one spelling that the kernel reads."""
     for heading in ("parameters", "define", "functions", "claims", "measure"):
         value = tables.get(heading)
-        for table in value if isinstance(value, list) else [value]:
-            for key in TOP_KEYS if isinstance(table, dict) else ():
+        for table in [x for x in (value if isinstance(value, list) else [value]) if isinstance(x, dict)]:
+            for key in TOP_KEYS:
                 # In TOML a key belongs to the heading above it. A parameter may have such a name, though.
                 if isinstance(table.get(key), list) or (key in table and heading in ("measure", "claims")):
                     raise BadInput(
                         f"{heading}.{key}: move `{key}` to the top of the file, above every [heading]"
                     )
     parts = tables.get("measure")
-    return _words(tables) | ({"measure": list(map(_words, parts))} if isinstance(parts, list) else {})
+    top: dict[str, Any] = _words(dict(tables))
+    return top | ({"measure": list(map(_words, parts))} if isinstance(parts, list) else {})
 
 
 def _words(table: Any) -> Any:

@@ -1,17 +1,15 @@
 """For which parameter values a claim holds: split into cases until each is decided, then say it briefly."""
 
 from collections.abc import Iterator
-from functools import partial
 from typing import NamedTuple
 
 from lambdaci.algebra.expr import ANY_SIGN, NEG, NONZERO, POS, STRICT, ZERO_SIGN, Expr, add, negated, summands
 from lambdaci.algebra.printing import sides
-from lambdaci.errors import BadInput, Rejected, Undecided
+from lambdaci.errors import BadInput, Rejected
 from lambdaci.kernel.steps import Setting
 from lambdaci.measures.entries import Entry
 from lambdaci.measures.facts import Fact
-from lambdaci.search.attempts import optional
-from lambdaci.search.prover import MOST_CASES, Prover
+from lambdaci.search.prover import MOST_CASES, Prover, splitting
 
 RELATIONS = {NEG: "<", ZERO_SIGN: "=", POS: ">", NEG | ZERO_SIGN: "<=", POS | ZERO_SIGN: ">=", NONZERO: "!="}
 
@@ -34,9 +32,8 @@ def cases(root: Setting, claim: Fact) -> Iterator[Case]:
         try:
             yield Case(signs, setting, prover.within(setting).decide(claim).fact == claim)
         except Rejected as failure:
-            on = str(failure.on) if isinstance(failure, Undecided) and failure.on else ""
-            fresh = on and on not in signs and next(fuel, None) is not None
-            if fresh and (split := optional(partial(setting.cases, on))):
+            if found := splitting(failure, setting, signs, fuel):
+                on, split = found
                 for sign, case in zip(STRICT, split, strict=True):
                     yield from visit(case, signs | {on: sign}) if case else ()
             else:

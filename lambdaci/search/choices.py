@@ -1,6 +1,7 @@
 """Values of the parameters, and formulas for the abstract functions, at which to test a claim."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from itertools import islice, product
 from math import factorial
@@ -9,10 +10,13 @@ from lambdaci.algebra.expr import NONZERO, Expr, Symbol, num, substitute
 from lambdaci.algebra.normal import normal
 from lambdaci.algebra.points import Point, candidates
 from lambdaci.algebra.region import Region
+from lambdaci.errors import BadInput
 from lambdaci.kernel.steps import Setting
 from lambdaci.measures.functions import Declaration
 from lambdaci.measures.scope import Scope
 from lambdaci.search.attempts import optional
+
+Choice = dict[str, str]
 
 
 def _points(scope: Scope, count: int) -> Iterator[Point]:
@@ -62,14 +66,14 @@ def _formulas(declaration: Declaration) -> list[str]:
     ]
 
 
-def choice_at(root: Setting, case: Scope, point: Point) -> dict[str, str]:
+def choice_at(root: Setting, case: Scope, point: Point) -> Choice:
     """The values of the problem's parameters, given those that are free in a case."""
     return {x.name: str(normal(substitute(case.values[x.name], point))) for x in root.scope.symbols}
 
 
 def choices(
     root: Setting, case: Setting, count: int, special: bool = False
-) -> Iterator[tuple[dict[str, str], Setting]]:
+) -> Iterator[tuple[Choice, Setting]]:
     """Choices within a case that the kernel accepts, each with its setting."""
     scope, declarations = case.scope, root.scope.declarations
     for point in _corners(scope) if special else _points(scope, count):
@@ -86,3 +90,25 @@ def choices(
                 yield choice, setting
                 if (found := found + 1) == count:
                     break
+
+
+def suspects(root: Setting, case: Setting) -> Iterator[tuple[Choice, Setting]]:
+    """Where to look for a failure, once it could not be excluded in this case."""
+    yield from choices(root, case, 4)
+    yield from choices(root, case, 1, special=True)
+    yield from choices(root, root, 1, special=True)
+
+
+def is_fixed(setting: Setting) -> bool:
+    """Whether there is nothing to choose."""
+    return not setting.scope.symbols and not setting.scope.declarations
+
+
+@contextmanager
+def naming(choice: Choice) -> Iterator[None]:
+    """Add the choice to the message of any bad input raised inside."""
+    try:
+        yield
+    except BadInput as error:
+        values = ", ".join(f"{name} = {value}" for name, value in choice.items())
+        raise BadInput(f"{error} (for {values})" if values else str(error)) from None

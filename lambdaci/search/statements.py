@@ -7,11 +7,15 @@ from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING
 
+from lambdaci.algebra.expr import split, summands
+from lambdaci.algebra.normal import normal
 from lambdaci.errors import Undecided
 from lambdaci.kernel.checks.products import determined, separated
 from lambdaci.kernel.steps import Step
 from lambdaci.measures.facts import Fact, independent
 from lambdaci.measures.fibres import fibres
+from lambdaci.measures.graphs import reach
+from lambdaci.measures.part import Explicit
 from lambdaci.measures.variables import members, subset_of, subsets
 from lambdaci.search.attempts import Attempt, first_of, optional
 from lambdaci.search.witnesses import Corners, mixed
@@ -20,6 +24,7 @@ if TYPE_CHECKING:
     from lambdaci.search.prover import Prover
 
 MOST_EXTENSIONS = 32
+MOST_ADDED = 8
 
 
 class Statement:
@@ -37,19 +42,21 @@ class Statement:
         try:
             return first_of(self._attempts())
         except Undecided as doubt:
-            hint = "; if a marginal is known in closed form, try it as a problem of its own" * bool(
-                self._rest()
-            )
+            hint = "; try the marginal as a problem of its own" if self._rest() else ""
             raise Undecided(f"{doubt}, and no counterexample was found{hint}", doubt.on) from None
 
     def _attempts(self) -> Iterator[Attempt]:
         yield self._by_support
         rest = self._rest()
-        if rest:
+        # Written out on all its variables, a large compact part has too many faces.
+        explicit = all(isinstance(part, Explicit) for part in self.setting.measure.parts)
+        widen = rest and (explicit or rest.bit_count() <= MOST_ADDED)
+        if widen:
             yield partial(self._by_extension, rest)
         yield from self._by_tables(hidden=False)
-        if rest:
+        if widen:
             yield partial(self._by_contraction, rest)
+        if rest:
             yield from self._by_tables(hidden=True)
         yield self._by_halves
         for half in self._open_halves():
@@ -122,9 +129,25 @@ class Statement:
         for half in self._open_halves():
             yield partial(self._refuted, half, partial(Corners.plain, hidden=hidden))
 
+    def _near_a(self) -> int:
+        """The variables that, avoiding C, are linked to A by sharing a factor of a density."""
+        measure = self.setting.measure
+        near = [0] * len(measure.variables.names)
+        for piece in measure.marginal(measure.variables.all):
+            groups = [piece.face]
+            if piece.face & self.c:
+                terms = map(normal, summands(piece.density))
+                factors = (x for term in terms for base, k in split(term)[1] for x in (base, *summands(k)))
+                coordinates = piece.coordinates.items()
+                groups = [subset_of(i for i, c in coordinates if c.latent in x.free) for x in factors]
+            for group in groups:
+                for v in members(group):
+                    near[v] |= group
+        return reach(self.a, near, ~self.c)
+
     def _by_extension(self, rest: int) -> Step | None:
         """Share the other variables out between A and B, and drop them again by (L2)."""
-        for left in islice(subsets(rest), MOST_EXTENSIONS):
+        for left in dict.fromkeys([self._near_a() & rest, *islice(subsets(rest), MOST_EXTENSIONS)]):
             larger = Statement(self.prover, independent(self.a | left, self.b | rest & ~left, self.c))
             if step := optional(larger.quick_proof):
                 return self.prover.narrowed(step, self.fact)

@@ -13,13 +13,13 @@ from flint import fmpq
 from lambdaci.algebra.cells import doubtful_cells
 from lambdaci.algebra.expr import (
     NEG,
-    NONZERO,
     POS,
     ZERO,
     ZERO_SIGN,
     Expr,
     Symbol,
     coordinates,
+    is_placeholder,
     num,
     substitute,
     summands,
@@ -72,8 +72,7 @@ class Corners:
             tied = {cell for cell, _ in table.tied()}
             cells = [cell for cell in table.cells if cell not in tied]
             cost = {cell: sum(len(piece.hidden) for piece, _ in table.cells[cell]) for cell in cells}
-            pairs = combinations_with_replacement(sorted(cells, key=cost.__getitem__), 2)
-            for first, second in islice(pairs, max(MOST_PAIRS, 2 * len(cells))):
+            for first, second in _opposite(sorted(cells, key=cost.__getitem__)):
                 if all(p != q or table.own(p) for p, q in zip(first, second, strict=True)):
                     corners = list(product((first[0], second[0]), (first[1], second[1])))
                     work = sum(cost.get(corner, 0) for corner in corners)
@@ -86,13 +85,9 @@ class Corners:
     ) -> Step | None:
         sides = pair[0].crossed(*pair[1:])
         point = dict.fromkeys(coordinates(*sides), num(1)) | point
-        if not numerical(difference, point) or signs_near(difference, point, self.region, effort) in (
-            POS,
-            NEG,
-            NONZERO,
-        ):
-            return self._corners(*pair, point)
-        return None
+        if numerical(difference, point) and signs_near(difference, point, self.region, effort) & ZERO_SIGN:
+            return None
+        return self._corners(*pair, point)
 
     def plain(self, hidden: bool) -> Iterator[Attempt]:
         """Ties, and minors at a few plain points. Variables are integrated out only if `hidden`."""
@@ -110,7 +105,7 @@ class Corners:
         if not numerical(difference, point) or difference.binders:
             if ZERO in crossed and (step := optional(partial(self._corners, *pair, None))):
                 return step
-            if _abstract(difference):
+            if any(map(is_placeholder, difference.free)):
                 return None
         return self._near(pair, difference, point, 2)
 
@@ -145,6 +140,16 @@ class Corners:
         return None
 
 
+def _opposite(cells: list[Cell]) -> Iterator[tuple[Cell, Cell]]:
+    """Some pairs of the cells; enough to find any fault, if the first cell's entry is positive."""
+    if cells:
+        (row, column), present = cells[0], set(cells)
+        rows, columns = [r for r, c in cells if c == column], [c for r, c in cells if r == row]
+        gap = next(((r, c) for r in rows for c in columns if (r, c) not in present), None)
+        yield from [((gap[0], column), (row, gap[1]))] if gap else ()
+    yield from islice(combinations_with_replacement(cells, 2), max(MOST_PAIRS, len(cells)))
+
+
 def points_in(cell: Region, symbols: list[Symbol]) -> Iterator[Point]:
     yield from candidates(cell, symbols, 6, seed=1)
     if any(e.varies for e, _ in cell.facts) and all(x.varies for e, _ in cell.facts for x in e.free):
@@ -157,16 +162,12 @@ def mixed(table: Fibre) -> bool:
     """Whether some entry that is a sum is seen not to factorise. Factoring such a sum can take long."""
     for cell in table.cells:
         if len(summands(table.entry(*cell))) > 1 and not (e := minor(table.crossed(cell, cell))).binders:
-            parameters = [x for x in e.free if not x.varies and not x.name.endswith("()")]
+            parameters = [x for x in e.free if not x.varies and not is_placeholder(x)]
             for values in candidates(table.region, sorted(parameters, key=str), 1, seed=1):
                 with suppress(Undecided):
                     if signs_near(substitute(e, values), _spread(e, 0), Region(), 1) in (POS, NEG):
                         return True
     return False
-
-
-def _abstract(e: Expr) -> bool:
-    return any(x.name.endswith("()") for x in e.free)
 
 
 def _spread(e: Expr, turn: int) -> Point:

@@ -190,3 +190,14 @@ def test_marginal_and_restricted_measures():
 def test_a_failed_axiom_names_its_instance():
     text = str(ask(problem(3, atom(0, 0, 1), atom(1, 1, 1)), "L4"))
     assert all(line in text for line in ("1 ⊥ 2   [", "1 ⊥ 3 | 2   [", "1 ⊥ 2,3 fails", "(L4) fails"))
+
+
+def test_one_missing_atom_in_a_large_table():
+    atoms = [atom(a, b, 1) for a in range(1, 61) for b in range(1, 61)]
+    expect(problem(3, *atoms[:-1]), fails=["1 _||_ 2 | 3"])
+
+
+def test_the_other_variables_of_a_long_chain_are_shared_out_by_its_factors():
+    formula = "*".join([*(f"k(y{v}, y{v + 1})" for v in range(1, 15)), *(f"y{v}^2" for v in range(2, 15))])
+    result = ask(problem(15, density(formula)), "7 _||_ 9 | 8")
+    assert "1,2,3,4,5,6,7 ⊥ 9,10,11,12,13,14,15 | 8" in str(result)

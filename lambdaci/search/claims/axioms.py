@@ -1,0 +1,43 @@
+"""Whether a measure satisfies one of (L1)–(L5)."""
+
+from functools import partial
+
+from lambdaci.errors import Undecided
+from lambdaci.kernel.checks.logic import instances, unordered
+from lambdaci.kernel.steps import Step
+from lambdaci.measures.facts import Fact
+from lambdaci.search.attempts import first_of
+from lambdaci.search.prover import Prover
+
+MOST_INSTANCES = 200_000
+
+
+def decide(prover: Prover, fact: Fact) -> Step:
+    if fact.kind not in ("L4", "L5"):
+        return prover.infer(f"{fact.kind}-holds", fact)
+    l4 = prover.granted(Fact("L4"), cheap=True)
+    if l4 and fact.kind == "L4":
+        return l4
+    cited, doubt = dict.fromkeys([l4] if l4 else []), None
+    for count, statements in enumerate(instances(fact.kind, prover.setting.variables.all, bool(l4))):
+        if count > MOST_INSTANCES:
+            raise Undecided(f"({fact.kind}) has more than {MOST_INSTANCES:,} instances on these variables")
+        # What is known already is tried first, to keep the proof short.
+        wanted = map(unordered, (statements[0].negation(), statements[1].negation(), statements[2]))
+        order = sorted(wanted, key=lambda statement: not prover.knows(statement))
+        try:
+            cited[first_of(partial(_shown, prover, statement) for statement in order)] = None
+        except Undecided as failure:
+            if failure.on:
+                raise
+            try:
+                return prover.infer(fact.kind, fact.negation(), *map(prover.decide, statements), contrapose=2)
+            except Undecided:
+                doubt = doubt or failure
+    if doubt:
+        raise doubt
+    return prover.infer(f"{fact.kind}-instances", fact, *cited)
+
+
+def _shown(prover: Prover, fact: Fact) -> Step | None:
+    return step if (step := prover.decide(fact)).fact == fact else None
