@@ -2,7 +2,7 @@
 
 from lambdaci.errors import Rejected, require
 from lambdaci.kernel.checks.tables import model_of
-from lambdaci.kernel.premises import DEFINING, violations
+from lambdaci.kernel.premises import DEFINING, check_kind, violations
 from lambdaci.kernel.problem import Problem
 from lambdaci.kernel.steps import Setting
 from lambdaci.kernel.verdicts import Established
@@ -16,6 +16,7 @@ def refute(setting: Setting, claim: Fact, proof: Entry) -> Established:
     premises = problem.premises
     if premises is None:
         raise Rejected("a counter-measure answers premises")
+    check_kind(claim, premises.class_)
     ordinary = premises.class_ == "classical"
     required = [*(Fact(kind) for kind in DEFINING[premises.class_] if kind in ("E1", "L5")), *premises.given]
     tables = {

@@ -65,6 +65,10 @@ def is_plain(rule: Rule) -> bool:
 
 def read_own_rule(entry: Entry) -> Rule:
     rule = read_rule(entry, assumed=True)
+    if rule.side:
+        entry["side"].fail("a condition in words would not be checked; put it in `premises` or `single`")
+    if not rule.name.strip():
+        entry["name"].fail("results list a rule by its name, so it cannot be blank")
     if not is_plain(rule):
         entry.fail("the premises and the conclusion of a rule are statements, such as `A _||_ B,D | C`")
     slots = [subset for pattern in rule.patterns if pattern for subset in pattern.sets]

@@ -239,6 +239,13 @@ def test_a_counter_measure_must_meet_the_premises_and_the_class_and_break_the_go
         establish(setting, Fact("independent", (1, 2, 0)), "refuted", {"measure": parts})
 
 
+@pytest.mark.parametrize("claim", [Fact("E1"), Fact("charged", (1,)), Fact("B", holds=False)])
+def test_a_random_vector_refutes_no_claim_about_measures(claim):
+    setting = premises([], "classical", variables=3).setting
+    with pytest.raises(BadInput, match="class classical"):
+        establish(setting, claim, "refuted", {"measure": [{"kind": "atom", "at": [1, 1, 1]}]})
+
+
 def test_the_search_for_faces_agrees_with_enumeration():
     rng = random.Random(0)
     for _ in range(300):

@@ -267,6 +267,8 @@ def test_a_counter_measure_must_obey_the_rules_of_the_user():
         ({"conclusion": "E1"}, "are statements"),
         ({"check": "logic.trivial"}, "unknown key"),
         ({"conclusion": "a _||_ b"}, "unknown variable"),
+        ({"side": "C is not empty"}, "would not be checked"),
+        ({"name": " "}, "cannot be blank"),
     ],
 )
 def test_a_bad_rule_is_bad_input(change, message):
