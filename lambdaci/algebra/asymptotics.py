@@ -116,6 +116,7 @@ class _Expansion:
     def __init__(self, region: Region) -> None:
         self.region = region
         self.patience = 6
+        self.known: dict[Expr, Leading | None] = {}
 
     def trend(self, a: Leading | None, b: Leading | None = Leading(ONE)) -> int:  # noqa: B008
         """Whether a grows faster than b (1), as fast (0) or slower (−1)."""
@@ -136,6 +137,11 @@ class _Expansion:
         return found
 
     def of(self, e: Expr) -> Leading | None:
+        if e not in self.known:
+            self.known[e] = self._leading(e)
+        return self.known[e]
+
+    def _leading(self, e: Expr) -> Leading | None:
         if SCALE not in e.free:
             return None if e is ZERO else Leading(e)
         if e is SCALE:

@@ -135,7 +135,8 @@ class Mass:
 
     def _without_bounded(self, f: Expr) -> Expr:
         factors = [b**k for b, k in split(f)[1]]
-        return mul(*(x for x in factors if x.varies and not self.region.shows(10**9 - x**2, POS)))
+        kept = mul(*(x for x in factors if x.varies and not self.region.shows(10**9 - x**2, POS)))
+        return kept if self.region.shows(kept, NONNEG) else call("abs", kept)
 
     def _declared(self, large: bool) -> bool:
         """Finiteness, on the orthant or on each {x ≥ 1}, from what is declared of abstract functions."""

@@ -22,6 +22,8 @@ from lambdaci.algebra.ring import unwieldy
 
 MOST_SPLITS = 6
 MOST_TERMS = 30_000
+MOST_BITS = 10**8
+"""In all coefficients together, after a change of variable."""
 _STEPS = [fmpq(*pair) for pair in ((1, 1), (1, 90), (70, 1), (2, 5), (7, 2), (1, 9), (11, 1), (4, 3))]
 
 
@@ -85,9 +87,10 @@ def _box_signs(p: fmpq_mpoly, box: Sequence[Interval], splits: int) -> int:
     for i, side in enumerate(box):
         if degrees[i] <= 0 or side == POSITIVE:
             continue
-        if len(p) * degrees[i] > 10 * MOST_TERMS:
-            return ANY_SIGN
         low, high, has_low, has_high = side
+        bits = max((end.height_bits() for end in (low, high) if end is not None), default=1)
+        if len(p) * degrees[i] > 10 * MOST_TERMS or len(p) * degrees[i] ** 2 * bits > MOST_BITS:
+            return ANY_SIGN
         x, one, moved = p.context().gen(i), p.context().constant(1), [*box[:i], POSITIVE, *box[i + 1 :]]
         # Each open interval is the image of (0, ∞) under x ↦ above/below, with below positive.
         ends = [end for end, has in ((low, has_low), (high, has_high)) if has and end is not None]

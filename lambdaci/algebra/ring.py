@@ -38,7 +38,7 @@ Term = tuple[fmpq, dict[Axis, fmpq]]
 def as_term(e: Expr) -> Term:
     """A product in normal form, as a coefficient and its position on each axis."""
     coefficient, factors = split(e)
-    powers = {}
+    powers: dict[Axis, fmpq] = {}
     for base, exponent in factors:
         if isinstance(exponent, Num):
             powers[base, ONE] = exponent.value

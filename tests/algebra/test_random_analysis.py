@@ -137,7 +137,7 @@ def density(random, variables):
             f"(1 + {pick(*variables)})^{pick('-2', '-3', '-b')}",
             f"exp(-{size(pick(0, 1))})",
             f"exp(-{pick('1', 'p', 'a')}*log({monomial()})^2)",
-            f"ind({size(0)} < {size(pick(0, 1))})",
+            f"ind(7/5*{size(0)} < {size(pick(0, 1))})",
             f"Phi({pick('1', '-1', 'c')}*log({monomial()}))",
             f"abs(log({monomial()}))",
             f"max(1 - {monomial()}, 0)^{pick('1', 'a')}",

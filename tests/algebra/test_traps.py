@@ -44,9 +44,9 @@ def test_a_power_of_a_vanishing_parameter_vanishes(text):
 
 
 @pytest.mark.parametrize("text", ["p^(1 - a) - 2", "q^(-n) - 2"])
-def test_a_fact_about_a_power_keeps_the_base_zero(text):
-    region = Region([(read(text), NEG), (read("p + q"), ZERO_SIGN)])
-    assert not region.empty()
+def test_the_normal_form_is_defined_where_the_base_is_zero(text):
+    at = {NAMES[name]: read(value) for name, value in {"p": "0", "q": "0", "a": "1/2", "n": "-1"}.items()}
+    assert normal(substitute(normal(read(text)), at)) is read("-2")
 
 
 def test_a_face_has_no_mass_where_the_base_is_zero():
@@ -92,8 +92,13 @@ def test_a_product_of_margins_needs_their_masses_finite(declared):
     assert {x for x in both.f.free if not is_placeholder(x)} == {X, Y}
 
 
+def test_dropping_a_bounded_factor_lets_nothing_cancel():
+    m = Function("m", (coordinate("u"),), "infinite")
+    assert not Mass(read("sign(y - 1)*(y - 1)/(y^(1/2) + y^(5/2))") * apply(m, X), [X, Y], Region()).finite
+
+
 def test_the_range_of_a_huge_negative_constant():
-    assert value_range(read("-exp(100)")).signs == NEG
+    assert value_range(read("-exp(1000)")).signs == NEG
 
 
 def test_opening_an_integral_captures_no_variable():
