@@ -281,7 +281,7 @@ def escape(bound: Bound, variables: Sequence[Symbol], region: Region) -> dict[Sy
 def escapes(
     e: Expr, variables: Sequence[Symbol], large: Sequence[Symbol | None], region: Region
 ) -> tuple[list[dict[Symbol, Expr]], list[Undecided]]:
-    """Obstacles to integrating `e` over each set {x ≥ 1} for x in `large`; None is the whole orthant.
+    """Obstacles to integrating `e` over all sets {x ≥ ε} for x in `large`; None is the whole orthant.
 
     If both lists are empty, all these integrals are finite. The first has directions where they may not be.
     """

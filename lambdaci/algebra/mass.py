@@ -26,6 +26,7 @@ from lambdaci.algebra.expr import (
     call,
     coordinate,
     coordinates,
+    exp,
     is_call,
     mul,
     split,
@@ -196,12 +197,13 @@ class Mass:
 
     @cached_property
     def bounded(self) -> bool:
-        """(B): finite mass wherever some variable is at least 1."""
+        """(B): finite mass wherever some variable is at least ε, for every ε > 0."""
         if not self.variables:
             return not self.f.binders
         if self._abstract:
             return self._declared(True)
-        cuts = (call("atleast", x - 1) for x in self.variables)
+        # Unlike a tropical bound, a wall has a scale: the cut must cover {x ≥ ε} for every ε.
+        cuts = (exp(-1 / x) for x in self.variables)
         return self._obstacles is None or all(self._across_wall(self.f, cut, MOST_WALLS) for cut in cuts)
 
     def unbounded(self) -> str | None:

@@ -176,6 +176,8 @@ def finite_masses_fall_in_every_direction(random):
 def infinite_masses_rise_in_some_direction(random):
     text = density(random, "x")
     mass = Mass(defined(text), [X], Region())
+    if (mass.unbounded() or "").startswith("near"):
+        return False  # two poles that meet; no direction shows that
     outward = [1] if mass.unbounded() else [-1, 1] if mass.infinite else []
     for _ in range(3 if outward else 0):
         at = parameters(random, coarse=True) | generic(random)

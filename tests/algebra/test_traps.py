@@ -132,6 +132,11 @@ def test_a_pole_on_a_wall_is_integrable_below_order_one(wall, order):
     assert bool(pole.unbounded()) == (order >= 1)
 
 
+@pytest.mark.parametrize("text", ["exp(-x - y)/abs(x - 1/4)", "ind(x < 1/2)*ind(y < 1/2)/abs(x - y)"])
+def test_a_pole_close_to_the_origin_counts(text):
+    assert not mass(text).bounded
+
+
 def test_poles_that_may_meet_add_up():
     assert not mass("exp(-x - y)/abs((x - y)*(x - 2*y/b))^(2/3)").bounded
     assert mass("exp(-x - y)/abs((x - y)*(x - 2*y))^(2/3)").bounded
