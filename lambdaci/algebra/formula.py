@@ -61,6 +61,13 @@ Meaning = Expr | Definition | Function | str
 """What a name stands for; text is the reason why it may not be used here."""
 
 
+def _check_limits(depth: int, operations: int) -> None:
+    if depth > 2 * limits.NESTING:
+        raise BadInput(f"with its definitions, the formula is nested more than {limits.NESTING} deep")
+    if operations > limits.FORMULA_NODES:
+        raise BadInput(f"with its definitions, the formula has over {limits.FORMULA_NODES:,} operations")
+
+
 class Reader:
     """Reads formulas in which `names` have these meanings, and gathers their `conditions`."""
 
@@ -69,7 +76,8 @@ class Reader:
         self.conditions: list[Condition] = []
         self._expanded: dict[object, tuple[Expr, list[Condition]]] = {}
         self._open: list[str] = []
-        self._fuel = limits.FORMULA_NODES
+        self._costs: dict[str, int] = {}
+        self._spent = 0
 
     def formula(self, text: str | Tree, local: Mapping[str, Expr] | None = None) -> Expr:
         try:
@@ -92,9 +100,7 @@ class Reader:
             self.conditions.append(Condition(e, allowed, cause))
 
     def _read(self, tree: Tree, local: Mapping[str, Expr], depth: int) -> Expr:
-        self._fuel -= 1
-        if depth > 2 * limits.NESTING:
-            raise BadInput(f"with its definitions, the formula is nested more than {limits.NESTING} deep")
+        _check_limits(depth, 0)
         if tree.op == "number":
             return num(exact(tree.text))
         if tree.op == "name" and tree.text in local:
@@ -114,9 +120,19 @@ class Reader:
                 pairs = zip(args, tree.signs, strict=True)
                 result = mul(*(self._power(x, MINUS_ONE) if sign == "/" else x for x, sign in pairs))
                 self._guard(start, args, tree.signs)
-        if self._fuel < 0 or result.size > limits.FORMULA_NODES:
-            raise BadInput(f"with its definitions, the formula has over {limits.FORMULA_NODES:,} operations")
+        _check_limits(0, result.size)
         return result
+
+    def _cost(self, tree: Tree, local: tuple[str, ...], depth: int) -> int:
+        """The operations in a tree with its definitions written out, counted without writing them."""
+        _check_limits(depth, 0)
+        name = tree.text
+        meaning = None if name in local else self.names.get(name)
+        if isinstance(meaning, Definition) and name not in self._costs:
+            self._costs[name] = 0  # a cycle is reported when it is read
+            self._costs[name] = self._cost(meaning.body, meaning.arguments, depth + 1)
+        own = self._costs[name] if isinstance(meaning, Definition) else 0
+        return 1 + own + sum(self._cost(arg, local, depth + 1) for arg in tree.args)
 
     def _guard(self, start: int, factors: list[Expr], operators: tuple[str, ...]) -> None:
         """In ind(t < 1)*sqrt(1 - t) the root need only make sense where the indicator is 1."""
@@ -182,6 +198,9 @@ class Reader:
         if name in self._open:
             raise BadInput(f"the definitions form a cycle: {' -> '.join([*self._open, name])}")
         if (name, args) not in self._expanded:
+            if not self._open:
+                self._spent += self._cost(definition.body, definition.arguments, depth)
+                _check_limits(0, self._spent)
             outer, self.conditions = self.conditions, []
             self._open.append(name)
             try:
@@ -202,7 +221,7 @@ class Reader:
             if count != 2 or tree.args[1].op != "name":
                 raise BadInput("write integral(formula, variable); it runs from 0 to infinity")
             # The depth keeps nested variables of the same name apart; no typed name has a space.
-            variable = coordinate(f"{tree.args[1].text} {depth}")
+            variable = coordinate(f"{depth} {tree.args[1].text}")
             return integral(self._read(tree.args[0], {**local, tree.args[1].text: variable}, depth), variable)
         if count != 1 and (name not in ("max", "min") or not count):
             raise BadInput(f"{name} takes {'arguments' if name in ('max', 'min') else 'one argument'}")

@@ -292,6 +292,7 @@ def escapes(
         bounder = _Bounder(region)
         try:
             for cell, form in pieces:
+                bounder = _Bounder(cell)
                 walls = [
                     bounder.inside(x if allowed == POS else -x)
                     for x, allowed in cell.facts

@@ -30,7 +30,7 @@ def show(e: Expr) -> str:
     if isinstance(e, Num):
         return str(e.value)
     if isinstance(e, Symbol):
-        return e.name
+        return e.name.rpartition(" ")[2]  # words before the last only keep internal symbols apart
     if isinstance(e, Add):
         first, *rest = sorted(map(show, e.terms), key=lambda text: (text[0] == "-", _order(text)))
         return first + "".join(f" - {text[1:]}" if text[0] == "-" else f" + {text}" for text in rest)

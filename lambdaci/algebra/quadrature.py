@@ -55,7 +55,7 @@ def unbound(e: Expr) -> tuple[Expr, list[Symbol]]:
         coefficient, factors = split(e)
         for base, k in factors:
             if isinstance(base, Integral) and k is ONE and not signs(base.body) & NEG:
-                names = (coordinate(f"hidden {i}") for i in count())
+                names = (coordinate(f"hidden z{i}") for i in count(1))
                 variables.append(next(x for x in names if x not in e.free and x not in variables))
                 rest = collect(coefficient, [factor for factor in factors if factor[0] is not base])
                 e = mul(rest, substitute(base.body, {base.variable: variables[-1]}))

@@ -140,6 +140,7 @@ def density(random, variables):
             f"ind(7/5*{size(0)} < {size(pick(0, 1))})",
             f"Phi({pick('1', '-1', 'c')}*log({monomial()}))",
             f"abs(log({monomial()}))",
+            f"exp(-abs({monomial()} - 7/5*{monomial()}))",
             f"max(1 - {monomial()}, 0)^{pick('1', 'a')}",
             f"abs({pick('1', '2', 'b')} - {monomial()})^{pick('(-1/2)', '-a', '(a - 1)')}",
             f"exp({monomial()}*(d - {monomial()}))",

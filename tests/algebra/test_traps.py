@@ -143,6 +143,11 @@ def test_poles_that_may_meet_add_up():
     assert mass("exp(-x - y)*abs(log(abs(x - y)))").bounded
 
 
+def test_the_facts_of_a_cell_bound_an_exponential():
+    assert mass("exp(-abs(x - y) - x)").finite
+    assert not mass("exp(-abs(x - y))").bounded
+
+
 def test_a_drift_of_any_size_is_tempered():
     assert mass("exp(-y - (x - d*y)^2/y)/y").bounded
     assert not mass("exp(-(x - y)^2/y)/y").bounded
