@@ -55,6 +55,19 @@ def integrate(f: Expr, variables: Collection[Symbol], region: Region, eager: boo
     Unless `eager`, a closed form with cancelling terms is passed over while variables remain: its sign would
     be hard to see, and so would the integrals after it.
     """
+    whole = _integrate(f, variables, region, eager)
+    # In g·(1 + ε·h) the main term may have a closed form, which an enclosure of the whole would blur.
+    for base, k in split(f)[1] if whole.binders else ():
+        terms = summands(base) if k is ONE and not base.free.isdisjoint(variables) else ()
+        main = add(*(term for term in terms if not term.varies))
+        if main is not ZERO and all(region.shows(e, NONNEG) for e in (main, base - main, f / base)):
+            if not (closed := _integrate(f / base * main, variables, region, eager)).binders:
+                return closed + _integrate(f / base * (base - main), variables, region, eager)
+            break
+    return whole
+
+
+def _integrate(f: Expr, variables: Collection[Symbol], region: Region, eager: bool) -> Expr:
     if not variables or f is ZERO:
         return f
     terms = summands(f)
@@ -73,7 +86,7 @@ def integrate(f: Expr, variables: Collection[Symbol], region: Region, eager: boo
 
     order = sorted(variables, key=effort)
     for group, value in _declared(f, order):
-        return integrate(value, [x for x in order if x not in group], region, eager)
+        return _integrate(value, [x for x in order if x not in group], region, eager)
     for table in (_products, _on_cells, *([_rational] if len(order) == 1 and not f.binders else [])):
         for x in order:
             inside, outside = around(f, [x])
@@ -84,9 +97,9 @@ def integrate(f: Expr, variables: Collection[Symbol], region: Region, eager: boo
             if closed is not None and (
                 eager or len(order) == 1 or table is _products or not _cancels(closed)
             ):
-                return integrate(mul(outside, closed), [y for y in order if y is not x], region, eager)
+                return _integrate(mul(outside, closed), [y for y in order if y is not x], region, eager)
     inside, outside = around(f, order[:1])
-    return integrate(mul(outside, integral(inside, order[0])), order[1:], region, eager)
+    return _integrate(mul(outside, integral(inside, order[0])), order[1:], region, eager)
 
 
 def evaluated(e: Expr, region: Region) -> Expr:

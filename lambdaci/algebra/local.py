@@ -81,7 +81,8 @@ def signs_near(e: Expr, point: Point, region: Region, effort: int = len(PRECISIO
         own = base.signs
         if own not in (POS, NEG) and numerical(base, point):
             with suppress(Undecided):
-                balls = islice(enclosures_near([base], point), effort)
+                # Quadrature is coarse, so whatever cancels should do so exactly.
+                balls = islice(enclosures_near([normal(base) if base.binders else base], point), effort)
                 own = next((s for (ball,) in balls if (s := ball_signs(ball)) != ANY_SIGN), ANY_SIGN)
         elif own not in (POS, NEG) and _continuous(base, point, region):
             own = region.signs(substitute(base, point))

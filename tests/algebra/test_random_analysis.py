@@ -160,7 +160,7 @@ def falls(text, at, direction):
 
 def finite_masses_fall_in_every_direction(random):
     variables = "xy"[: random.randint(1, 2)]
-    text = density(random, variables)
+    text = f"{density(random, variables)}/(1 + {' + '.join(variables)})^{random.choice([0, 2, 3, 5])}"
     mass = Mass(defined(text), [NAMES[x] for x in variables], Region())
     if not mass.bounded:
         return False

@@ -148,6 +148,11 @@ def test_the_facts_of_a_cell_bound_an_exponential():
     assert not mass("exp(-abs(x - y))").bounded
 
 
+def test_a_tiny_perturbation_under_an_integral_is_seen():
+    chain = "k(y1, y2)*k(y2, y3)*hr(y3, y4, 1)*(y2*y3)^2"
+    expect(problem(4, density(f"{chain}*(1 + 10^-60*y1*y4/(y1 + y4)^2)")), fails=["1 _||_ 3 | 2"])
+
+
 def test_a_drift_of_any_size_is_tempered():
     assert mass("exp(-y - (x - d*y)^2/y)/y").bounded
     assert not mass("exp(-(x - y)^2/y)/y").bounded
