@@ -137,7 +137,7 @@ def json_schema() -> Schema:
         "integrals": _about("The integral over the arguments that each key names", _named(NUMBER)),
         "example": _about("A formula to try in refutations", NUMBER),
     }
-    rule = dict.fromkeys(("name", "source", "conclusion", "side", "single"), TEXT)
+    rule = dict.fromkeys(("name", "source", "conclusion", "single"), TEXT)
     rule |= {"premises": claims, "classes": _list({"enum": list(CLASSES)})}
     lists = {
         "holds": _about("True for every parameter value", claims),

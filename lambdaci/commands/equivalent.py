@@ -30,11 +30,17 @@ def _problems(options: Namespace) -> list[Problem]:
     return [problem_of([word], options, words) for word in words]
 
 
+def _assumptions(found: Equivalence) -> list[str]:
+    return sorted({name for result in (*found.forward, *found.backward) for name in result.assumptions})
+
+
 def _report(found: Equivalence) -> str:
     if (result := found.separating) is not None:
         has, lacks = ("first", "second") if found.backward else ("second", "first")
         return f"not equivalent: {result.claim} follows from the {has}, but not from the {lacks}\n\n{result}"
     lines = ["equivalent" if found.verdict == Verdict.PROVED else "unknown"]
+    if used := _assumptions(found):
+        lines[0] += f"   (assuming {', '.join(used)})"
     for source, results in (("first", found.forward), ("second", found.backward)):
         lines += [f"From the {source}:", *map(str, results)]
     return "\n\n".join(lines)
@@ -46,6 +52,7 @@ def run(options: Namespace) -> int:
     if options.json:
         answer = {
             "verdict": str(found.verdict),
+            "assumptions": _assumptions(found),
             "separating": None if found.separating is None else found.separating.claim,
             "from_first": [result.as_json() for result in found.forward],
             "from_second": [result.as_json() for result in found.backward],
