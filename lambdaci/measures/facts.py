@@ -75,6 +75,9 @@ def parse_claim(text: str, variables: Variables) -> Fact:
         fact = parse_fact(text, variables)
         if text.split()[0].lower() == "not" and not fact.holds:
             raise BadInput("write `never CLAIM`, or ask for CLAIM itself and see it refuted")
+        if isinstance(when := fact.detail, Equivalence) and not (fact.holds or when.necessary):
+            # `never X if C` is about the values where C holds; it does not say that all values satisfy C.
+            fact = Fact("iff", detail=when._replace(claim=when.claim.negation()))
         _check_claim(fact)
         return fact
 

@@ -130,3 +130,8 @@ def test_an_abstract_function_may_be_finite():
 def test_a_merely_positive_function_may_break_b():
     result = problem(2, density("h(y1, y2)"), functions={"h(u, v)": {}}).prove("1 _||_ 2")
     assert (result.verdict, "(B)" in result.reason) == ("unknown", True)
+
+
+def test_never_with_a_sufficient_condition_is_about_the_values_that_meet_it():
+    rays = problem(2, ray(1, 1, weight="p"), ray(1, 0), parameters={"p": "[0, 1]"})
+    expect(rays, never=["1 _||_ 2 if p > 0", "1 _||_ 2 iff p > 0"], fails=["never 1 _||_ 2 if p < 1"])
