@@ -64,6 +64,22 @@ def read_parts(entry: Entry, scope: Scope, variables: Variables) -> list[Part]:
     return list(reader.read(Source(entry, scope, variables)))
 
 
+def _named(source: Source) -> frozenset[tuple[int, str, str]]:
+    """The typed coordinates that may have a parameter in them.
+
+    Parts that are joined may cancel. So they must be joined in every case of the parameters, or in none.
+    """
+    keys = [
+        key for key in ("at", "direction", "scale", "power") if key in source.entry and source.scope.values
+    ]
+    return frozenset(
+        (v, key, typed)
+        for key in keys
+        for v, typed in zip(source.on, source.entry[key].value, strict=True)
+        if isinstance(typed, str) and any(map(str.isidentifier, typed))
+    )
+
+
 def read_measure(entry: Entry, scope: Scope, variables: Variables, zero: int) -> Measure:
     if isinstance(entry.value, dict):
         entry.fail("write [[measure]], with double brackets")
@@ -74,7 +90,12 @@ def read_measure(entry: Entry, scope: Scope, variables: Variables, zero: int) ->
         for part in read_parts(item, scope, declared):
             if isinstance(part, Explicit):
                 piece = part.piece
-                shape = (frozenset(piece.coordinates.items()), frozenset(piece.latents), piece.ladder)
+                shape = (
+                    frozenset(piece.coordinates.items()),
+                    frozenset(piece.latents),
+                    piece.ladder,
+                    _named(part.source),
+                )
                 if explicit.setdefault(shape, part) is not part:
                     explicit[shape].absorb(part)
                     continue

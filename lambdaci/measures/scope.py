@@ -47,7 +47,10 @@ class Scope:
         values: Mapping[str, Expr],
         region: Region,
         declarations: Mapping[str, Declaration],
+        whole: Scope | None = None,
     ) -> None:
+        self.whole = whole
+        """The scope that this one is a case of."""
         self.fixed = fixed
         """The definitions, and the coordinates with the reason why they are not in reach."""
         self.values = values
@@ -84,6 +87,12 @@ class Scope:
         with located(entry.place):
             e = reader.formula(value, arguments)
         conditions += [c._replace(place=entry.place) for c in (*reader.conditions, *convergence(e))]
+        if self.whole:
+            # A wider scope reads (−2)^k as if its base were positive, even if k is an integer in every case.
+            wide: list[Condition] = []
+            self.whole.formula(entry, wide, names, arguments)
+            here = {x: self.values[x.name] for x in self.whole.symbols} if wide else {}
+            conditions += [c._replace(expr=substitute(c.expr, here)) for c in wide if c.allowed != NONZERO]
         return e
 
     def defined(self, entry: Entry, names: Mapping[str, Meaning] = {}) -> Expr:
@@ -127,7 +136,9 @@ class Scope:
                     and (narrowed := _narrowed(x.range, found[0], end.value, bool(allowed & ZERO_SIGN)))
                 ):
                     return self._with(x, symbol(x.name, narrowed), [])
-        return Scope(self.fixed, self.values, self.region.where(e, allowed), self.declarations)
+        return Scope(
+            self.fixed, self.values, self.region.where(e, allowed), self.declarations, self.whole or self
+        )
 
     def _root(self, e: Expr, x: Symbol) -> Expr | None:
         found = binomial_in(e, x)
@@ -139,7 +150,7 @@ class Scope:
         moved = [(substitute(e, {x: value}), allowed) for e, allowed in self.region.facts]
         values = {name: substitute(old, {x: value}) for name, old in self.values.items()}
         region = Region((e, allowed) for e, allowed in moved + facts if not Region().shows(e, allowed))
-        return Scope(self.fixed, values, region, self.declarations)
+        return Scope(self.fixed, values, region, self.declarations, self.whole or self)
 
     def at(self, choice: Entry) -> Scope:
         """The scope of one choice of the parameters and the abstract functions, shown to be in this one."""

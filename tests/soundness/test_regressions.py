@@ -1,5 +1,7 @@
 """Inputs that once got a wrong verdict, or a forged one past `verify`."""
 
+from contextlib import suppress
+
 import pytest
 from asking import ask, atom, density, expect, exponent, problem, ray
 
@@ -82,3 +84,39 @@ def test_a_chosen_function_has_its_margins_everywhere(choice, reason):
 def test_a_root_of_a_sum_with_a_parameter_is_smooth():
     v = "p/y1 + (((1 - p)/y1)^3 + y2^-3)^(1/3)"
     expect(problem(2, exponent(v), parameters={"p": "[0, 1]"}), holds=["1 _||_ 2 iff p = 1"])
+
+
+CANCELLING = {
+    "rays": [ray(1, 1), ray(1, "a", weight="-ind(a >= 1)")],
+    "summands of V": [exponent("max(1/y1, 1/y2) - ind(a >= 1)*max(1/y1, a/y2)")],
+}
+
+
+def by_cases(measure, on, claim, steps):
+    """A certificate that shows validity in each case, and the claim on the whole range at once."""
+    valid = [{"fact": "nonnegative", "rule": "nonnegative"}, {"fact": "B", "rule": "B", "from": [1]}]
+    valid.append({"fact": "valid", "rule": "valid", "from": [1, 2]})
+    cases = {"fact": "valid", "rule": "cases", "witness": {"on": on}, "branches": [valid] * 3}
+    results = [{"claim": claim, "verdict": "proved", "proof": {"valid": [cases], "steps": steps}}]
+    return measure.certificate([]) | {"results": results}
+
+
+@pytest.mark.parametrize("parts", CANCELLING)
+def test_parts_that_cancel_in_one_case_are_not_positive_on_the_whole_range(parts):
+    """At a = 1 the measure is zero."""
+    measure = problem(2, *CANCELLING[parts], parameters={"a": "[1/2, 1]"})
+    with pytest.raises(Rejected):
+        verify(by_cases(measure, "a - 1", "charged(1,2)", [{"fact": "charged(1,2)", "rule": "charged"}]))
+    with suppress(BadInput):
+        assert measure.prove("charged(1,2)").verdict != "proved"
+
+
+@pytest.mark.parametrize("entry", ["(-2)^ind(a > 0)", "gamma(a)"])
+def test_a_formula_that_is_defined_case_by_case_is_not_misread_on_the_whole_range(entry):
+    """Each entry is negative for some a."""
+    measure = problem(1, atom(entry), parameters={"a": "(-1, 1)"}, constraints=["a != 0"])
+    claim = "mass(y1 < 0) = 0"
+    with pytest.raises(Rejected):
+        verify(by_cases(measure, "a", claim, [{"fact": claim, "rule": "identity"}]))
+    with pytest.raises(BadInput, match="for a = -"):
+        measure.prove(claim)

@@ -113,8 +113,10 @@ class Exponent(Part):
                 groups.setdefault(frozenset(coordinates(term)) - set(self.index), []).append(term)
             sums = [add(*terms) for terms in groups.values()]
             found = [Smooth(v, coordinates(v), self.region) for v in sums]
-            if any(len(smooth.variables) > 1 for smooth, ties in zip(found, groups, strict=True) if ties):
-                # Summands on surfaces share faces with others, so one that is negative shows nothing.
+            surfaces = any(len(s.variables) > 1 for s, ties in zip(found, groups, strict=True) if ties)
+            if surfaces or (len(found) > 1 and self.source.scope.symbols):
+                # Summands on surfaces share faces with others, and rays may meet at special values. So one
+                # that is negative shows nothing, and it is not enough that their sum is valid in each case.
                 try:
                     self._confirm(found)
                 except BadInput:
