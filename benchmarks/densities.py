@@ -85,6 +85,7 @@ def by_hand(formula):
     names = {name: sympy.Symbol(name, positive=True) for name in ("y1", "y2", "y3", "g1", "g2")}
     y1, _, y3, *_ = names.values()
     sympy.simplify(sympy.integrate(y1 / (y1 + 2 * y3) ** 4, (y1, 0, sympy.oo)))
+    sympy.core.cache.clear_cache()
     start = time.process_time()
     f = sympy.sympify(formula, locals=names | {"max": sympy.Max})
     left, right = (sympy.integrate(f, (y, 0, sympy.oo)) for y in (y3, y1))
@@ -107,8 +108,10 @@ def whole_run(tables, claims):
 
 
 def compare(name, tables, limit):
-    seconds, verdicts, _ = apart(limit, ours, problem_text(tables), ["1 _||_ 3 | 2"])
-    peer = apart(limit, by_hand, tables["measure"][-1]["density"])
+    runs = [apart(limit, ours, problem_text(tables), ["1 _||_ 3 | 2"]) for _ in range(3)]
+    seconds, verdicts, _ = min(runs, key=lambda run: run[0])
+    if peer := apart(limit, by_hand, formula := tables["measure"][-1]["density"]):
+        peer = min([peer, *filter(None, (apart(limit, by_hand, formula) for _ in range(2)))])
     theirs = f"no answer in {limit:g} s" if peer is None else f"{peer[0]:.2f} s, {peer[0] / seconds:.0f}×"
     shown = " (not shown)" * bool(peer and not peer[1])
     print(f"{name:34} {verdicts[0]} in {1000 * seconds:5.1f} ms   SymPy: {theirs}{shown}")

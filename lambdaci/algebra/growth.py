@@ -44,7 +44,7 @@ from lambdaci.algebra.normal import essence, normal
 from lambdaci.algebra.printing import sides
 from lambdaci.algebra.quadratic import Form, confined_forms, log_quadratic
 from lambdaci.algebra.region import Region
-from lambdaci.algebra.simplex import CONSTANT, positive_solution
+from lambdaci.algebra.simplex import CONSTANT, obstacle
 from lambdaci.errors import Undecided
 
 MOST_BOUNDS = 2000
@@ -251,8 +251,10 @@ def _by_coordinates(e: Add) -> Expr:
     return add(*(x * add(*constants) for x, constants in groups.items()))
 
 
-def escape(bound: Bound, variables: Sequence[Symbol], region: Region) -> dict[Symbol, Expr] | None:
-    """None if the bound is integrable over the orthant; else a direction in which it does not fall."""
+def escape(
+    bound: Bound, variables: Sequence[Symbol], large: Sequence[Symbol | None], region: Region
+) -> dict[Symbol, Expr] | None:
+    """None if the bound is integrable on the sets of `escapes`; else a direction where it does not fall."""
     slopes: dict[Symbol, dict[int, Expr]] = {x: {CONSTANT: ONE} for x in variables}  # the Jacobian
     shares: list[dict[int, Expr]] = []
     free: list[int] = []
@@ -274,7 +276,9 @@ def escape(bound: Bound, variables: Sequence[Symbol], region: Region) -> dict[Sy
             enter(line, free[-1])
 
     enter(bound, CONSTANT)
-    found = positive_solution([*slopes.values(), *shares], free, region)
+    # The indicator of x ≥ ε is a cone with the slope x.
+    extras = [None if x is None else variables.index(x) for x in large]
+    found = obstacle([*slopes.values(), *shares], free, extras, region)
     return None if found is None else {x: found.get(i, ZERO) for i, x in enumerate(variables)}
 
 
@@ -298,9 +302,8 @@ def escapes(
                     for x, allowed in cell.facts
                     if x.varies and allowed in (POS, NEG)
                 ]
-                for bound, x in product(_times([bounder.of(form), *walls]), large):
-                    cones = (*bound.cones, Bound(((x, ONE),))) if x else bound.cones
-                    if (found := escape(bound._replace(cones=cones), variables, region)) is not None:
+                for bound in _times([bounder.of(form), *walls]):
+                    if (found := escape(bound, variables, large, region)) is not None:
                         directions.append(found)
                         doubts.extend(bounder.doubts)
                         return False
