@@ -22,9 +22,11 @@ class Mutant:
 
     def code(self):
         """The code of the function, with the fault."""
+        if any(called(node) == "super" for node in ast.walk(self.function)):
+            self.function.body += ast.parse("super").body  # the code must keep its cell for the class
         self._put(self.old, self.new)
         body = [self.function]
-        if "." in self.scope:  # a method may use super()
+        if "." in self.scope:
             body = [ast.parse(f"class {self.scope.split('.')[0]}: pass").body[0]]
             body[0].body = [self.function]
         code = compile(ast.fix_missing_locations(ast.Module(body, [])), "<mutant>", "exec")

@@ -20,6 +20,7 @@ import sys
 import tempfile
 import time
 import tomllib
+import traceback
 from collections import Counter
 from contextlib import suppress
 from importlib import import_module
@@ -55,17 +56,20 @@ def forked(work, seconds):
                     pickle.dump(item, file)
                     file.flush()
                 os._exit(0)
+            except BaseException:
+                pickle.dump(traceback.format_exc(), file)
+                file.flush()
             finally:
                 os._exit(1)
         status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
         with suppress(ProcessLookupError):
             os.killpg(child, signal.SIGKILL)
-        if status == 1:
-            raise RuntimeError("a forked process failed outside a test")
         file.seek(0)
         found = []
         while file.peek(1):
             found.append(pickle.load(file))
+        if status == 1:
+            raise RuntimeError(f"a forked process failed outside a test: {found[-1]}")
         return found, status == 0
 
 
