@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from lambdaci import limits
 from lambdaci.algebra.expr import (
+    ANY_SIGN,
     HALF,
     MINUS_ONE,
     NEG,
@@ -222,7 +223,14 @@ class Reader:
                 raise BadInput("write integral(formula, variable); it runs from 0 to infinity")
             # The depth keeps nested variables of the same name apart; no typed name has a space.
             variable = coordinate(f"{depth} {tree.args[1].text}")
-            return integral(self._read(tree.args[0], {**local, tree.args[1].text: variable}, depth), variable)
+            value = integral(
+                self._read(tree.args[0], {**local, tree.args[1].text: variable}, depth), variable
+            )
+            # The algebra takes an integral for a number, so it must have a value, of any sign.
+            self.conditions += (
+                [Condition(value, ANY_SIGN, "an integral is infinite")] if value.binders else []
+            )
+            return value
         if count != 1 and (name not in ("max", "min") or not count):
             raise BadInput(f"{name} takes {'arguments' if name in ('max', 'min') else 'one argument'}")
         if name == "ind":

@@ -18,7 +18,6 @@ from lambdaci.algebra.expr import (
     split,
     substitute,
     summands,
-    walk,
 )
 from lambdaci.algebra.formula import Condition
 from lambdaci.algebra.integrals import evaluated
@@ -32,12 +31,6 @@ from lambdaci.errors import BadInput, Undecided
 
 def at_point(point: Point) -> str:
     return ", ".join(f"{x} = {value}" for x, value in sorted(point.items(), key=lambda item: item[0].name))
-
-
-def convergence(e: Expr) -> list[Condition]:
-    """The algebra takes an integral for a number, so each typed one must have a value, of any sign."""
-    nodes = walk(e) if e.binders else ()
-    return [Condition(x, ANY_SIGN, "an integral is infinite") for x in nodes if isinstance(x, Integral)]
 
 
 def _converges(e: Expr, region: Region) -> bool:

@@ -31,7 +31,7 @@ from lambdaci.algebra.region import Region
 from lambdaci.algebra.signs import value_range
 from lambdaci.algebra.syntax import Tree, parse
 from lambdaci.errors import BadInput, Rejected, located, quoted, require
-from lambdaci.measures.conditions import confirm, convergence
+from lambdaci.measures.conditions import confirm
 from lambdaci.measures.entries import Entry
 from lambdaci.measures.functions import Declaration, read_head
 from lambdaci.measures.variables import Variables
@@ -86,7 +86,7 @@ class Scope:
         reader = Reader(self.names.new_child(dict(names)) if names else self.names)
         with located(entry.place):
             e = reader.formula(value, arguments)
-        conditions += [c._replace(place=entry.place) for c in (*reader.conditions, *convergence(e))]
+        conditions += [c._replace(place=entry.place) for c in reader.conditions]
         if self.whole:
             # A wider scope reads (−2)^k as if its base were positive, even if k is an integer in every case.
             wide: list[Condition] = []
@@ -108,7 +108,7 @@ class Scope:
         reader = Reader(self.names.new_child(dict(names)))
         with located(entry.place):
             found = reader.comparisons(entry.value if isinstance(entry.value, Tree) else entry.text())
-        for condition in (*reader.conditions, *(c for e, _ in found for c in convergence(e))):
+        for condition in reader.conditions:
             confirm(condition._replace(place=entry.place), self.region)
         return found
 

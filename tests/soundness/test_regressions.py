@@ -120,3 +120,20 @@ def test_a_formula_that_is_defined_case_by_case_is_not_misread_on_the_whole_rang
         verify(by_cases(measure, "a", claim, [{"fact": claim, "rule": "identity"}]))
     with pytest.raises(BadInput, match="for a = -"):
         measure.prove(claim)
+
+
+def test_infinite_integrals_do_not_cancel():
+    measure = problem(1, density("y1^-2"))
+    expect(measure, holds=["mass(y1 > 1) = 1 + integral(exp(-s), s) - integral(exp(-s), s)"])
+    assert ask(measure, "mass(y1 > 1) = 1 + integral(1/s, s) - integral(1/s, s)").verdict == "unknown"
+
+
+@pytest.mark.parametrize("arrow", ["-", "->"])
+def test_a_step_with_too_many_sets_to_try_is_rejected(arrow, monkeypatch):
+    monkeypatch.setattr("lambdaci.kernel.checks.logic.MOST_SETS", 100)
+    size = 40
+    edges = ", ".join(f"{u}{arrow}{v}" for v in range(2, size + 1) for u in range(1, v))
+    measure, claim = problem(size, atom(*[1] * size)), f"markov({edges})"
+    proof = {"valid": measure.prove("B").proof["valid"], "steps": [{"fact": claim, "rule": "markov"}]}
+    with pytest.raises(Rejected, match="sets to try"):
+        verify(measure.certificate([]) | {"results": [{"claim": claim, "verdict": "proved", "proof": proof}]})

@@ -1,13 +1,18 @@
 """Side conditions that need no measure: assumptions, axioms by enumeration, and Markov properties."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import TypeVar
 
-from lambdaci.errors import Rejected, require
+from lambdaci.errors import Rejected, Undecided, require
 from lambdaci.kernel.steps import Note, Setting
 from lambdaci.measures.entries import Entry
 from lambdaci.measures.facts import Fact, independent, show_fact
 from lambdaci.measures.graphs import Graph, components
 from lambdaci.measures.variables import Variables, members, subsets
+
+T = TypeVar("T")
+MOST_SETS = 3**10
 
 
 def assumed(setting: Setting, fact: Fact, premises: Sequence[Fact], witness: Entry) -> Note:
@@ -43,8 +48,8 @@ def instances(axiom: str, whole: int, elementary: bool) -> Iterator[tuple[Fact, 
     In a semi-graphoid, (L5) follows from its `elementary` instances, whose sides are single variables.
     """
 
-    def sides(rest: int) -> list[int]:
-        return [1 << v for v in members(rest)] if elementary else list(subsets(rest))[1:]
+    def sides(rest: int) -> Iterator[int]:
+        return (1 << v for v in members(rest)) if elementary else islice(subsets(rest), 1, None)
 
     for a in sides(whole):
         for b in sides(whole & ~a):
@@ -77,10 +82,17 @@ def separated(setting: Setting, fact: Fact, premises: Sequence[Fact], witness: E
     return ()
 
 
+def _limited(sets: Iterator[T]) -> Iterator[T]:
+    """A dense graph has few separations among very many sets, so no count of premises bounds the loop."""
+    yield from islice(sets, MOST_SETS)
+    if next(sets, None) is not None:
+        raise Undecided(f"without (L4), the graph has more than {MOST_SETS:,} sets to try")
+
+
 def markov_basis(graph: Graph, variables: Variables, contraction: bool) -> Iterator[Fact]:
     """Separations that imply all the others, by (L1)–(L3) and, if it is available, (L4).
 
-    `docs/implications.md` has the argument.
+    `docs/rules.md` has the argument.
     """
     whole = graph.nodes
     if contraction and graph.directed:
@@ -88,13 +100,11 @@ def markov_basis(graph: Graph, variables: Variables, contraction: bool) -> Itera
     elif contraction:
         yield from (independent(k, whole & ~k & ~s, s) for k, s in graph.full_components())
     elif graph.directed:
-        for c in subsets(whole):
-            for a in subsets(whole & ~c):
-                others = members(whole & ~a & ~c) if a else ()
-                if b := sum(1 << v for v in others if graph.separates(a, 1 << v, c)):
-                    yield independent(a, b, c)
+        for a, c in _limited((a, c) for c in subsets(whole) for a in subsets(whole & ~c) if a):
+            if b := sum(1 << v for v in members(whole & ~a & ~c) if graph.separates(a, 1 << v, c)):
+                yield independent(a, b, c)
     else:
-        for c in subsets(whole):
+        for c in _limited(subsets(whole)):
             blocks = list(components(whole & ~c, graph.parents))[1:]
             for choice in range(1, 1 << len(blocks)):
                 b = sum(blocks[i] for i in members(choice))
