@@ -40,6 +40,11 @@ def is_smooth(e: Expr, region: Region) -> bool:
     # A root of a sum with parameters is written with |·|, which has no kink if the sum keeps its sign.
     if any(s.varies and not (s.name == "abs" and region.shows(s.args[0], NONZERO)) for s in switches(e)):
         return False
+    return is_regular(e, region)
+
+
+def is_regular(e: Expr, region: Region) -> bool:
+    """Whether `e` is smooth but for its switches."""
     for node in walk(e):
         if node.varies and (isinstance(node, Apply | Integral) or is_call(node, "gamma")):
             return False

@@ -2,9 +2,10 @@
 
 Derivatives miss mass on rays and surfaces, which shows as a kink in V. So V is split into summands that are
 smooth once each max(c_i/y_i^p_i) in them is named 1/z; the coordinates in such a maximum are tied to z.
+A summand in two variables may instead be smooth between rays.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from itertools import combinations, product
@@ -32,6 +33,7 @@ from lambdaci.algebra.normal import normal
 from lambdaci.algebra.points import candidates
 from lambdaci.errors import BadInput, Undecided
 from lambdaci.measures.conditions import at_point, confirm
+from lambdaci.measures.kinked import Kinked
 from lambdaci.measures.part import Part, Source
 from lambdaci.measures.pieces import Coordinate, Piece
 from lambdaci.measures.smooth import Smooth, is_smooth
@@ -67,7 +69,15 @@ class Exponent(Part):
         # z is the first coordinate on the curve where all the powers are equal.
         _, c0, p0 = terms[0]
         tie = tuple((i, normal((c / c0) ** (1 / p)), normal(p0 / p)) for i, c, p in terms)
-        return c0 * self._ties.setdefault(tie, coordinate(f"z{len(self._ties) + 1}′")) ** -p0
+        return c0 * self._named(tie) ** -p0
+
+    def _named(self, tie: Tie) -> Symbol:
+        return self._ties.setdefault(tie, coordinate(f"z{len(self._ties) + 1}′"))
+
+    def _kinked(self, v: Expr) -> Kinked:
+        x, y = sorted(coordinates(v), key=self.index.__getitem__)
+        i, j = self.index[x], self.index[y]
+        return Kinked(v, x, y, lambda c: self._named(((i, ONE, ONE), (j, c, ONE))), self.region)
 
     def _smoothed(self, term: Expr) -> Iterator[Expr]:
         varying, constant = by_variation(term)
@@ -105,16 +115,28 @@ class Exponent(Part):
         )
 
     @cached_property
-    def _summands(self) -> list[Smooth]:
-        """One for each set of ties."""
+    def _summands(self) -> Sequence[Smooth | Kinked]:
+        """One for each set of ties, and one for each pair of variables with other kinks."""
         groups: dict[frozenset[Symbol], list[Expr]] = {}
+        pairs: dict[tuple[Symbol, ...], list[Expr]] = {}
         with self._explained():
-            for term in (smooth for typed in summands(self.v) for smooth in self._smoothed(typed)):
-                groups.setdefault(frozenset(coordinates(term)) - set(self.index), []).append(term)
+            for typed in summands(self.v):
+                try:
+                    terms = list(self._smoothed(typed))
+                except Undecided as doubt:
+                    if doubt.on or len(coordinates(typed)) != 2:
+                        raise
+                    if len(coordinates(self.v)) == 2:
+                        return [self._kinked(self.v)]
+                    pairs.setdefault(tuple(coordinates(typed)), []).append(typed)
+                    continue
+                for term in terms:
+                    groups.setdefault(frozenset(coordinates(term)) - set(self.index), []).append(term)
             sums = [add(*terms) for terms in groups.values()]
-            found = [Smooth(v, coordinates(v), self.region) for v in sums]
+            found: list[Smooth | Kinked] = [Smooth(v, coordinates(v), self.region) for v in sums]
             surfaces = any(len(s.variables) > 1 for s, ties in zip(found, groups, strict=True) if ties)
-            if surfaces or (len(found) > 1 and self.source.scope.symbols):
+            found += [self._kinked(add(*terms)) for terms in pairs.values()]
+            if surfaces or pairs or (len(found) > 1 and self.source.scope.symbols):
                 # Summands on surfaces share faces with others, and rays may meet at special values. So one
                 # that is negative shows nothing, and it is not enough that their sum is valid in each case.
                 try:
@@ -148,7 +170,7 @@ class Exponent(Part):
                     f"V gives negative mass to the box from {at_point(point)} to twice that in {names}"
                 )
 
-    def _confirm(self, parts: Iterable[Smooth]) -> None:
+    def _confirm(self, parts: Iterable[Smooth | Kinked]) -> None:
         for smooth in parts:
             for face, e in smooth.faces(smooth.variables):
                 names = self.source.variables.show(subset_of(i for z in face for i, _, _ in self._axis(z)))
