@@ -50,7 +50,8 @@ class _Tableau:
                 j: x.value if numbers and isinstance(x, Num) else normal(x) for j, x in equation.items()
             }
             # With x = ε + z for an infinitesimal ε, positive becomes nonnegative.
-            row[SMALL] = self.tidy(sum([x for j, x in row.items() if j >= 0], self.zero))
+            total: Any = sum([x for j, x in row.items() if j >= 0], self.zero)
+            row[SMALL] = self.tidy(total)
             row[SMALL - 1 - i] = self.zero + 1
             self.rows.append({j: x for j, x in row.items() if x != self.zero})
 
