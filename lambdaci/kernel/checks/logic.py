@@ -100,7 +100,8 @@ def markov_basis(graph: Graph, variables: Variables, contraction: bool) -> Itera
     elif contraction:
         yield from (independent(k, whole & ~k & ~s, s) for k, s in graph.full_components())
     elif graph.directed:
-        for a, c in _limited((a, c) for c in subsets(whole) for a in subsets(whole & ~c) if a):
+        pairs = ((a, c) for c in subsets(whole) for a in subsets(whole & ~c) if a)
+        for a, c in _limited(pairs):
             if b := sum(1 << v for v in members(whole & ~a & ~c) if graph.separates(a, 1 << v, c)):
                 yield independent(a, b, c)
     else:
