@@ -258,7 +258,7 @@ def in_a_copy(options):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("targets", nargs="+", help="files or folders of the trusted base")
-    parser.add_argument("--budget", type=float, default=1.5, help="recorded seconds of tests for a mutant")
+    parser.add_argument("--budget", type=float, default=1.0, help="recorded seconds of tests for a mutant")
     parser.add_argument("--memory", type=Path, help="a file that keeps the records and results between runs")
     parser.add_argument("--survivors", action="store_true", help=f"retry only the survivors, on {OWN}")
     parser.add_argument("--copy", action="store_true", help=argparse.SUPPRESS)

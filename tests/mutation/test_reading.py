@@ -179,3 +179,17 @@ def test_ladders_with_different_scales_do_not_share_a_table():
     measure = setting(ladder, ladder | {"scale": [1, 1, 2]}, variables=3).measure
     with pytest.raises(Undecided, match="a ladder is mixed"):
         fibres(measure, 1, 2, 4, given=True)
+
+
+def test_a_case_of_a_case_remembers_the_whole_range():
+    whole = setting(parameters=UNIT).scope
+    for first, second in product(("a - 1/2", "a - b"), ("b - 1/3", "a + b - 1")):
+        assert whole.split(first)[2].split(second)[2].whole is whole
+
+
+def test_parts_are_joined_unless_a_parameter_may_be_typed_differently():
+    def count(first, second, **keys):
+        return len(setting(atom(first, 1), atom(second, 1), **keys).measure.parts)
+
+    assert count("sqrt(4)", 2) == count("4/2", 2, parameters=UNIT) == 1
+    assert count("a + 1", "1 + a", parameters=UNIT) == 2
