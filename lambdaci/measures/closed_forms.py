@@ -1,10 +1,11 @@
-"""Exponent functions of the families, where a formula is known."""
+"""Exponent functions of parts, where a formula is known, and the masses of boxes that follow."""
 
 from collections.abc import Mapping
-from itertools import combinations
+from itertools import combinations, product
 
 from lambdaci.algebra.expr import HALF, POS, ZERO, Expr, add, call, lift, log, mul
 from lambdaci.measures.kinds._family import Family
+from lambdaci.measures.kinds.exponent import Exponent
 from lambdaci.measures.kinds.forest import Forest
 from lambdaci.measures.kinds.husler_reiss import HuslerReiss
 from lambdaci.measures.kinds.log_gaussian import LogGaussian
@@ -27,6 +28,22 @@ def exponent_function(part: Part, levels: Mapping[int, Expr]) -> Expr | None:
     return found and source.weight * found
 
 
+def box_mass(part: Part, lower: Mapping[int, Expr], upper: Mapping[int, Expr]) -> Expr | None:
+    """The part's mass where lower < y ≤ upper, by inclusion and exclusion.
+
+    The levels are positive and in order, and there is a lower one. No part with a formula charges a level.
+    """
+    if len(lower) > MOST_ALTERNATING:
+        return None
+    terms = []
+    for lowered in product((False, True), repeat=len(lower)):
+        corner = {**upper, **{i: y for (i, y), low in zip(lower.items(), lowered, strict=True) if low}}
+        if not (found := exponent_function(part, corner)):
+            return None
+        terms.append(found if sum(lowered) % 2 else -found)
+    return add(*terms)
+
+
 def _husler_reiss(gamma: Expr, x: Expr, y: Expr) -> Expr:
     """Example 2.2."""
     root = gamma**HALF
@@ -35,6 +52,8 @@ def _husler_reiss(gamma: Expr, x: Expr, y: Expr) -> Expr:
 
 def _plain(part: Part, levels: dict[int, Expr]) -> Expr | None:
     ys = list(levels.values())
+    if isinstance(part, Exponent):
+        return part.exceeding(levels)
     if len(ys) == 1 and isinstance(part, Family | Forest):
         if part.margin is LogGaussian.margin:
             return -log(call("Phi", log(ys[0])))

@@ -83,6 +83,15 @@ class Smooth:
     def at_infinity(self) -> Expr:
         return limit(self.v, dict.fromkeys(self.variables, ONE), self.region)
 
+    def marginal(self, keep: Collection[Symbol]) -> Expr:
+        """V with the other variables at infinity. It is smooth, so it is right at every point."""
+        e = self.v
+        for x in coordinates(e):
+            e = e if x in keep else limit(e, {x: ONE}, self.region)
+        if not is_smooth(e, self.region):
+            raise Undecided(f"{e} is not smooth")
+        return e
+
     def faces(self, keep: Collection[Symbol]) -> Iterator[tuple[tuple[Symbol, ...], Expr]]:
         """The faces of the marginal on `keep`, with their densities."""
         for face, e in self.derivatives([x for x in self.variables if x in keep]):

@@ -7,11 +7,11 @@ from itertools import permutations
 import networkx as nx
 import numpy as np
 import pytest
-from lambdaci.api.maxlinear import RecursiveModel
 
 import lambdaci
 from lambdaci import BadInput
 from lambdaci.api.estimation import estimate
+from lambdaci.api.maxlinear import RecursiveModel
 from lambdaci.api.tropical import kleene_star
 from lambdaci.cli import main
 from lambdaci.maxlinear import decimals, estimation

@@ -5,7 +5,7 @@ smooth once each max(c_i/y_i^p_i) in them is named 1/z; the coordinates in such 
 A summand in two variables may instead be smooth between rays.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from itertools import combinations, product
@@ -190,6 +190,24 @@ class Exponent(Part):
     def confirm_bounded(self) -> None:
         """(B) says that V is finite, and a smooth summand is."""
         _ = self._summands
+
+    def exceeding(self, levels: Mapping[int, Expr]) -> Expr | None:
+        """V of a marginal. The typed formula will not do: it may be wrong on a null set."""
+        terms = []
+        with suppress(Undecided):
+            for smooth in self._summands:
+                if not isinstance(smooth, Smooth):
+                    return None
+                ends = {
+                    z: [
+                        (levels[i] / scale) ** (1 / power) for i, scale, power in self._axis(z) if i in levels
+                    ]
+                    for z in smooth.variables
+                }
+                first = {z: call("min", *found) for z, found in ends.items() if found}
+                terms.append(substitute(smooth.marginal(first), first))
+            return add(*terms)
+        return None
 
     def own_pieces(self, keep: int) -> Iterator[Piece]:
         for smooth in self._summands:

@@ -22,10 +22,5 @@ def evaluate(arguments: str, measure: Measure) -> Quantity:
         below = [call("atleast", y - point[i]) for i, y in sizes.items()]
         return add(*(mul(call("above", point[i] - y), *below[:n]) for n, (i, y) in enumerate(sizes.items())))
 
-    parts = [part for part in measure.parts if part.on & keep]
-    known = {part: exponent_function(part, sizes) for part in parts if not part.on & measure.zero}
-    others = Measure(
-        [part for part in parts if not known.get(part)], measure.scope, measure.variables, measure.zero
-    )
-    total = mass_of(others, keep, exceeds)
-    return Quantity(total and add(total, *filter(None, known.values())), {y.name: y for y in sizes.values()})
+    total = mass_of(measure, keep, exceeds, lambda part: exponent_function(part, sizes))
+    return Quantity(total, {y.name: y for y in sizes.values()})

@@ -4,14 +4,13 @@ from collections.abc import Mapping
 
 from lambdaci.algebra.asymptotics import degree, limit
 from lambdaci.algebra.cells import shown
-from lambdaci.algebra.expr import ONE, POS, ZERO, Expr, add, call, coordinate, mul
+from lambdaci.algebra.expr import ONE, POS, ZERO, Expr, call, coordinate, mul
 from lambdaci.algebra.normal import normal
 from lambdaci.errors import BadInput, Undecided
-from lambdaci.measures.closed_forms import exponent_function
+from lambdaci.measures.closed_forms import box_mass
 from lambdaci.measures.kinds.forest import Forest
 from lambdaci.measures.kinds.log_gaussian import LogGaussian
 from lambdaci.measures.measure import Measure
-from lambdaci.measures.part import Part
 from lambdaci.measures.quantities import Quantity, read_orthant
 from lambdaci.measures.quantities.mass import mass_of
 from lambdaci.measures.variables import subset_of
@@ -27,29 +26,20 @@ def read_pair(arguments: str, measure: Measure) -> tuple[int, int]:
     return i, j
 
 
-def _closed_tail(part: Part, nodes: tuple[int, ...], level: Expr) -> Expr | None:
-    whole = exponent_function(part, dict.fromkeys(nodes, level))
-    singles = [found for v in nodes if (found := exponent_function(part, {v: level}))]
-    return whole and (add(*singles) - whole if len(singles) == 2 else whole if len(nodes) == 1 else None)
-
-
 def _tail(measure: Measure, nodes: tuple[int, ...], level: Expr) -> Expr:
     """Λ(each of these one or two coordinates exceeds the level)."""
 
     def exceeds(point: Mapping[int, Expr]) -> Expr:
         return mul(*(call("above", point[v] - level) for v in nodes))
 
-    terms, keep = [], subset_of(nodes)
-    for part in measure.parts:
-        if not keep & ~part.on:
-            found = None if part.on & measure.zero else _closed_tail(part, nodes, level)
-            found = found or mass_of(
-                Measure([part], measure.scope, measure.variables, measure.zero), keep, exceeds
-            )
-            if not found:
-                raise Undecided("a mass away from the origin is infinite")
-            terms.append(found)
-    return normal(add(*terms))
+    keep = subset_of(nodes)
+    parts = [part for part in measure.parts if not keep & ~part.on]
+    both = Measure(parts, measure.scope, measure.variables, measure.zero)
+    if not (
+        found := mass_of(both, keep, exceeds, lambda part: box_mass(part, dict.fromkeys(nodes, level), {}))
+    ):
+        raise Undecided("a mass away from the origin is infinite")
+    return normal(found)
 
 
 def _homogeneous(measure: Measure, keep: int) -> bool:

@@ -1,9 +1,11 @@
 """`mass(y1 > 1, y2 = 0)`: the mass of the set where all these comparisons hold."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from itertools import pairwise
 
 from lambdaci.algebra.cells import shown
 from lambdaci.algebra.expr import (
+    NONNEG,
     NONZERO,
     ONE,
     POS,
@@ -21,15 +23,25 @@ from lambdaci.algebra.mass import Mass
 from lambdaci.algebra.region import Region
 from lambdaci.algebra.syntax import Tree, parse
 from lambdaci.errors import BadInput, Undecided
+from lambdaci.measures.closed_forms import box_mass
 from lambdaci.measures.entries import Entry
 from lambdaci.measures.measure import Measure
+from lambdaci.measures.part import Part
 from lambdaci.measures.quantities import Quantity
 from lambdaci.measures.variables import members, subset_of
 
 
-def mass_of(measure: Measure, keep: int, indicator: Callable[[Mapping[int, Expr]], Expr]) -> Expr | None:
-    """The integral of a nonnegative function of the coordinates in `keep`; None if it is infinite."""
-    terms = []
+def mass_of(
+    measure: Measure,
+    keep: int,
+    indicator: Callable[[Mapping[int, Expr]], Expr],
+    closed: Callable[[Part], Expr | None],
+) -> Expr | None:
+    """The mass of a set in the coordinates `keep`; None if it is infinite. `closed` may know a part."""
+    known = {part: closed(part) for part in measure.parts if part.on & keep and not part.on & measure.zero}
+    if terms := list(filter(None, known.values())):
+        others = [part for part in measure.parts if not known.get(part)]
+        measure = Measure(others, measure.scope, measure.variables, measure.zero)
     for piece in measure.marginal(keep):
         if piece.ladder:
             raise Undecided("the mass of a set is not computed for a ladder")
@@ -60,6 +72,30 @@ def _names(tree: Tree) -> set[str]:
     return {tree.text}.union(*map(_names, tree.args))
 
 
+def _box(tests: Sequence[Tree], measure: Measure) -> tuple[dict[int, Expr], dict[int, Expr]] | None:
+    """The lower and upper levels, if the tests are typed as bare coordinates against positive constants."""
+    index = {measure.variables.coordinate(i): i for i in members(measure.variables.all)}
+    lower: dict[int, Expr] = {}
+    upper: dict[int, Expr] = {}
+    for test in tests:
+        for sides, sign in zip(pairwise(test.args), test.signs, strict=True):
+            small, large = sides if sign in ("<", "<=") else sides[::-1]
+            above = large.op == "name" and large.text in index
+            y, level, levels = (large, small, lower) if above else (small, large, upper)
+            if sign not in ("<", "<=", ">", ">=") or y.op != "name" or y.text not in index:
+                return None
+            positive = Tree("compare", "", (level, Tree("number", "0")), (">",))
+            try:
+                ((value, _),) = measure.scope.comparisons(Entry(positive))
+            except (BadInput, Undecided):
+                return None
+            if index[y.text] in levels or not measure.region.shows(value, POS):
+                return None
+            levels[index[y.text]] = value
+    ordered = all(measure.region.shows(upper[i] - lower[i], NONNEG) for i in lower if i in upper)
+    return (lower, upper) if lower and ordered else None
+
+
 def evaluate(arguments: str, measure: Measure) -> Quantity:
     tests, variables = parse(f"mass({arguments})").args, measure.variables
     if any(test.op != "compare" for test in tests):
@@ -78,4 +114,5 @@ def evaluate(arguments: str, measure: Measure) -> Quantity:
             keep = variables.all
     except BadInput:
         keep = variables.all
-    return Quantity(mass_of(measure, keep, indicator))
+    box = _box(tests, measure)
+    return Quantity(mass_of(measure, keep, indicator, lambda part: box_mass(part, *box) if box else None))
