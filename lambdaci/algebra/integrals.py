@@ -41,7 +41,7 @@ from lambdaci.algebra.expr import (
     substitute,
     summands,
 )
-from lambdaci.algebra.normal import multiplied_out, normal
+from lambdaci.algebra.normal import by_roots, multiplied_out, normal
 from lambdaci.algebra.points import binomial_in, bound_on
 from lambdaci.algebra.primitives import powers_of, primitives
 from lambdaci.algebra.quadratic import log_quadratic
@@ -268,7 +268,9 @@ def _on_cells(f: Expr, x: Symbol, region: Region) -> Expr | None:
 def _primitive(f: Expr, x: Symbol, region: Region) -> Expr | None:
     """A guess counts only if its derivative is right."""
     parts = []
-    for term in multiplied_out(f):
+    # Terms without a root have been put over the denominator of those with one.
+    groups = by_roots(terms := multiplied_out(f))
+    for term in [t for group in groups for t in multiplied_out(normal(group))] if len(groups) > 1 else terms:
         inside, outside = around(normal(term), [x])
         found = next(
             (g for g in primitives(inside, x, region) if normal(derivative(g, x) - inside) is ZERO), None

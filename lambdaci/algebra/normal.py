@@ -3,6 +3,7 @@
 It equals the formula wherever that is defined. If it is zero, so is the formula; if not, nothing follows.
 """
 
+from collections.abc import Iterable
 from math import factorial
 
 from flint import fmpq
@@ -264,3 +265,12 @@ def _gamma(x: Expr) -> Expr:
         total -= 1
         factors.append(normal(total))
     return _tidy(mul(power(PI, HALF) if total is HALF else call("gamma", normal(total)), *factors))
+
+
+def by_roots(terms: Iterable[Expr]) -> list[Expr]:
+    """The sums of the terms that have the same varying bases under an exponent that is not an integer."""
+    groups: dict[frozenset[Expr], list[Expr]] = {}
+    for term in terms:
+        bases = frozenset(b for b, k in split(term)[1] if b.varies and b.children and not is_integer(k))
+        groups.setdefault(bases, []).append(term)
+    return [add(*group) for group in groups.values()]

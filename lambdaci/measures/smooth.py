@@ -29,7 +29,7 @@ from lambdaci.algebra.expr import (
     summands,
     walk,
 )
-from lambdaci.algebra.normal import normal
+from lambdaci.algebra.normal import by_roots, normal
 from lambdaci.algebra.region import Region
 from lambdaci.errors import Undecided
 
@@ -104,8 +104,4 @@ class Smooth:
 
 def _shorter(e: Expr) -> Expr:
     """Terms with the same bases are worth joining; unrelated ones are not."""
-    groups: dict[frozenset[Expr], list[Expr]] = {}
-    for term in summands(e):
-        bases = frozenset(b for b, k in split(term)[1] if b.varies and b.children and not is_integer(k))
-        groups.setdefault(bases, []).append(term)
-    return add(*(min(normal(total := add(*terms)), total, key=lambda x: x.size) for terms in groups.values()))
+    return add(*(min(normal(total), total, key=lambda x: x.size) for total in by_roots(summands(e))))

@@ -4,7 +4,7 @@ import random
 from fractions import Fraction
 
 import pytest
-from asking import ask, expect, exponent, problem, ray
+from asking import ask, density, expect, exponent, problem, ray
 
 LOGISTIC = [exponent("(y1^(-1/a) + y2^(-1/a) + y3^(-1/a))^a"), {"kind": "logistic", "theta": "a"}]
 
@@ -22,6 +22,22 @@ def test_logistic_boxes(part):
         ],
         fails=["mass(y1 > 1, y2 > 1) = 2^a - 1"],
     )
+
+
+def test_exponent_functions_of_typed_densities():
+    logistic = density("(1/a - 1)*(y1*y2)^(-1/a - 1)*(y1^(-1/a) + y2^(-1/a))^(a - 2)")
+    expect(
+        problem(2, logistic, parameters={"a": "(0, 1)"}),
+        holds=[
+            "V(y1, y2) = (y1^(-1/a) + y2^(-1/a))^a",
+            "chi(1, 2) = 2 - 2^a",
+            "mass(y1 > 1, y2 < 1) = 2^a - 1",
+        ],
+    )
+    pairs = "V(y1, y2, y3) = 1/y1 + 1/y2 + 1/y3 - 1/(y1 + y2) - 1/(y1 + y3) - 1/(y2 + y3)"
+    boxes = ["mass(y1 > 1, y2 < 1, y3 < 1) = 1/3", "mass(1 < y1 < 2, y2 > 1, y3 > 1) = 1/12"]
+    dirichlet = problem(3, density("6/(y1 + y2 + y3)^4"))
+    expect(dirichlet, holds=[pairs + " + 1/(y1 + y2 + y3)", *boxes], fails=[pairs])
 
 
 def test_a_typed_formula_that_is_wrong_on_a_null_set_is_not_evaluated_there():

@@ -7,7 +7,7 @@ from lambdaci.errors import BadInput
 from lambdaci.measures.closed_forms import exponent_function
 from lambdaci.measures.measure import Measure
 from lambdaci.measures.quantities import Quantity, read_orthant
-from lambdaci.measures.quantities.mass import mass_of
+from lambdaci.measures.quantities.mass import by_tails, mass_of
 from lambdaci.measures.variables import subset_of
 
 
@@ -23,4 +23,6 @@ def evaluate(arguments: str, measure: Measure) -> Quantity:
         return add(*(mul(call("above", point[i] - y), *below[:n]) for n, (i, y) in enumerate(sizes.items())))
 
     total = mass_of(measure, keep, exceeds, lambda part: exponent_function(part, sizes))
+    if total and total.binders:
+        total = by_tails(measure, {}, sizes) or total
     return Quantity(total, {y.name: y for y in sizes.values()})

@@ -1,19 +1,15 @@
 """`chi(1, 2)`: the extremal correlation (30), the limit of Λ(y_i > u, y_j > u)/Λ(y_j > u) as u → ∞."""
 
-from collections.abc import Mapping
-
 from lambdaci.algebra.asymptotics import degree, limit
 from lambdaci.algebra.cells import shown
-from lambdaci.algebra.expr import ONE, POS, ZERO, Expr, call, coordinate, mul
+from lambdaci.algebra.expr import ONE, POS, ZERO, Expr, call, coordinate
 from lambdaci.algebra.normal import normal
-from lambdaci.errors import BadInput, Undecided
-from lambdaci.measures.closed_forms import box_mass
+from lambdaci.errors import BadInput
 from lambdaci.measures.kinds.forest import Forest
 from lambdaci.measures.kinds.log_gaussian import LogGaussian
 from lambdaci.measures.measure import Measure
 from lambdaci.measures.quantities import Quantity, read_orthant
-from lambdaci.measures.quantities.mass import mass_of
-from lambdaci.measures.variables import subset_of
+from lambdaci.measures.quantities.mass import beyond
 
 LEVEL = coordinate("the level u")
 
@@ -27,19 +23,7 @@ def read_pair(arguments: str, measure: Measure) -> tuple[int, int]:
 
 
 def _tail(measure: Measure, nodes: tuple[int, ...], level: Expr) -> Expr:
-    """Λ(each of these one or two coordinates exceeds the level)."""
-
-    def exceeds(point: Mapping[int, Expr]) -> Expr:
-        return mul(*(call("above", point[v] - level) for v in nodes))
-
-    keep = subset_of(nodes)
-    parts = [part for part in measure.parts if not keep & ~part.on]
-    both = Measure(parts, measure.scope, measure.variables, measure.zero)
-    if not (
-        found := mass_of(both, keep, exceeds, lambda part: box_mass(part, dict.fromkeys(nodes, level), {}))
-    ):
-        raise Undecided("a mass away from the origin is infinite")
-    return normal(found)
+    return normal(beyond(measure, dict.fromkeys(nodes, level)))
 
 
 def _homogeneous(measure: Measure, keep: int) -> bool:

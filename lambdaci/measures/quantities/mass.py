@@ -1,7 +1,7 @@
 """`mass(y1 > 1, y2 = 0)`: the mass of the set where all these comparisons hold."""
 
 from collections.abc import Callable, Mapping, Sequence
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 from lambdaci.algebra.cells import shown
 from lambdaci.algebra.expr import (
@@ -23,7 +23,7 @@ from lambdaci.algebra.mass import Mass
 from lambdaci.algebra.region import Region
 from lambdaci.algebra.syntax import Tree, parse
 from lambdaci.errors import BadInput, Undecided
-from lambdaci.measures.closed_forms import box_mass
+from lambdaci.measures.closed_forms import MOST_ALTERNATING, box_mass
 from lambdaci.measures.entries import Entry
 from lambdaci.measures.measure import Measure
 from lambdaci.measures.part import Part
@@ -56,6 +56,35 @@ def mass_of(
             and Mass(f, list(fresh.values()), measure.region).infinite
         ):
             return None
+    return add(*terms)
+
+
+def beyond(measure: Measure, levels: Mapping[int, Expr]) -> Expr:
+    """Λ(each of these coordinates exceeds its positive level)."""
+
+    def exceeds(point: Mapping[int, Expr]) -> Expr:
+        return mul(*(call("above", point[i] - y) for i, y in levels.items()))
+
+    keep = subset_of(levels)
+    parts = [part for part in measure.parts if not keep & ~part.on]
+    wide = Measure(parts, measure.scope, measure.variables, measure.zero)
+    if not (found := mass_of(wide, keep, exceeds, lambda part: box_mass(part, levels, {}))):
+        raise Undecided("a mass away from the origin is infinite")
+    return found
+
+
+def by_tails(measure: Measure, every: Mapping[int, Expr], some: Mapping[int, Expr]) -> Expr | None:
+    """Λ(all of `every` and one of `some` exceed their levels), if inclusion and exclusion gives a formula.
+
+    An integral to infinity leaves one term, where one between levels leaves two that are hard to part again.
+    """
+    if not 0 < len(some) <= MOST_ALTERNATING:
+        return None
+    terms = []
+    for group in (g for count in range(len(some)) for g in combinations(some.items(), count + 1)):
+        if (tail := beyond(measure, {**every, **dict(group)})).binders:
+            return None
+        terms.append(tail if len(group) % 2 else -tail)
     return add(*terms)
 
 
@@ -115,4 +144,7 @@ def evaluate(arguments: str, measure: Measure) -> Quantity:
     except BadInput:
         keep = variables.all
     box = _box(tests, measure)
-    return Quantity(mass_of(measure, keep, indicator, lambda part: box_mass(part, *box) if box else None))
+    total = mass_of(measure, keep, indicator, lambda part: box_mass(part, *box) if box else None)
+    if box and total and total.binders and (other := by_tails(measure, *box)):
+        total = beyond(measure, box[0]) - other
+    return Quantity(total)
