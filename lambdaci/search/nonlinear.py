@@ -56,4 +56,5 @@ def solved(region: Region, symbols: Sequence[Symbol]) -> Iterator[Point]:
     if solver.check() == z3.sat:
         values = {x: solver.model().eval(unknown, model_completion=True) for x, unknown in unknowns.items()}
         exact = {x: v.approx(20) if z3.is_algebraic_value(v) else v for x, v in values.items()}
-        yield {x: num(fmpq(v.numerator_as_long(), v.denominator_as_long())) for x, v in exact.items()}
+        # z3's own conversion goes through `int`, which refuses very long numerals.
+        yield {x: num(fmpq(v.as_string())) for x, v in exact.items()}

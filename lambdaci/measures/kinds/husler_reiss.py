@@ -159,8 +159,11 @@ class HuslerReiss(Family):
             return None
         if isinstance(radius := self._radius, Num):
             size = range(len(self.position))
-            return [[radius.value * (i != j) for j in size] for i in size] if radius.value else None
-        return radii(self.entry.value)
+            found: Matrix | None = [[radius.value * (i != j) for j in size] for i in size]
+        else:
+            found = radii(self.entry.value)
+        # The largest is reported as a float.
+        return found if found and fmpq(1, 10**300) < max(map(max, found)) < 10**300 else None
 
     def sensitivity(self, subset: int) -> Sensitivity:
         positions = self.positions(subset)
