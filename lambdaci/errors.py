@@ -1,6 +1,6 @@
 """The three ways in which a computation stops short."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 
@@ -52,3 +52,8 @@ def unknown_name(what: str, name: object, known: Iterable[str]) -> str:
         return f"unknown {what} {quoted(name)}; did you mean '{lowered[near[0]]}'?"
     listed = f"; known: {', '.join(names)}" if 0 < len(names) <= 16 else ""
     return f"unknown {what} {quoted(name)}{listed}"
+
+
+def most_useful(doubts: Sequence[Undecided]) -> Undecided:
+    """The first with something to split cases on, or else the first."""
+    return next((doubt for doubt in doubts if doubt.on), doubts[0])

@@ -1,9 +1,7 @@
 """Partial derivatives of formulas that have no cases."""
 
 from lambdaci.algebra.expr import (
-    HALF,
     ONE,
-    PI,
     ZERO,
     Add,
     Expr,
@@ -11,10 +9,10 @@ from lambdaci.algebra.expr import (
     Symbol,
     add,
     collect,
-    exp,
     is_call,
     log,
     mul,
+    phi,
 )
 from lambdaci.errors import Undecided
 
@@ -38,6 +36,6 @@ def derivative(e: Expr, x: Symbol) -> Expr:
     if is_call(e, "log", "abs", "Phi"):
         (inner,) = e.children
         if is_call(e, "Phi"):
-            return mul(exp(-(inner**2) / 2) / (2 * PI) ** HALF, derivative(inner, x))
+            return mul(phi(inner), derivative(inner, x))
         return mul(ONE if is_call(e, "log") else e, derivative(inner, x) / inner)
     raise Undecided(f"{e} has no derivative here")

@@ -522,6 +522,11 @@ def log(x: Expr) -> Expr:
     return call("log", x)
 
 
+def phi(x: Expr) -> Expr:
+    """The standard normal density."""
+    return exp(-(x**2) / 2) / (2 * PI) ** HALF
+
+
 def apply(function: Function, *args: Expr) -> Expr:
     identity = (function, args)
     node: Apply | None = _nodes.get(identity, _ABSENT)()

@@ -31,6 +31,7 @@ from lambdaci.algebra.expr import (
     is_integer,
     mul,
     num,
+    phi,
     power,
     split,
     walk,
@@ -227,9 +228,8 @@ class Reader:
                 self._read(tree.args[0], {**local, tree.args[1].text: variable}, depth), variable
             )
             # The algebra takes an integral for a number, so it must have a value, of any sign.
-            self.conditions += (
-                [Condition(value, ANY_SIGN, "an integral is infinite")] if value.binders else []
-            )
+            if value.binders:
+                self.conditions.append(Condition(value, ANY_SIGN, "an integral is infinite"))
             return value
         if count != 1 and (name not in ("max", "min") or not count):
             raise BadInput(f"{name} takes {'arguments' if name in ('max', 'min') else 'one argument'}")
@@ -250,7 +250,7 @@ class Reader:
         if name == "sqrt":
             return self._power(x, HALF)
         if name == "phi":
-            return exp(-(x**2) / 2) / (2 * PI) ** HALF
+            return phi(x)
         if name == "log":
             self._need(x, NONZERO, "the logarithm of zero")
             self._need(x, NONNEG, "the logarithm of a negative number")

@@ -28,6 +28,11 @@ class Tree(NamedTuple):
     signs: tuple[str, ...] = ()
 
 
+def names_in(tree: Tree) -> set[str]:
+    """Those that stand alone; not those of the functions that are called."""
+    return {tree.text} if tree.op == "name" else set().union(*map(names_in, tree.args))
+
+
 def exact(text: str) -> fmpq:
     """The value of an unsigned decimal numeral."""
     mantissa, _, exponent = text.lower().replace("−", "-").partition("e")

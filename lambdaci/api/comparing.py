@@ -15,7 +15,7 @@ from lambdaci.api import survey
 from lambdaci.api.checking import substance
 from lambdaci.api.deadline import Stopped, within
 from lambdaci.api.problems import Problem, load
-from lambdaci.api.results import Result, Verdict
+from lambdaci.api.results import Result, Verdict, assumptions_of
 from lambdaci.errors import BadInput
 from lambdaci.measures.facts import parse_claim
 
@@ -126,7 +126,7 @@ def diff(
             ((same, reason),) = within(timeout, sameness, first, second)
         except Stopped as stop:
             same, reason = Verdict.UNKNOWN, f"{stop}; try a longer timeout"
-    if assumed := sorted({name for result in valid for name in result.assumptions}):
+    if assumed := assumptions_of(valid):
         reason += f" (assuming {', '.join(assumed)})"
     if same == Verdict.PROVED:
         return Diff(same, reason)

@@ -6,7 +6,7 @@ from typing import Any
 
 from lambdaci.api.deadline import Stopped, within
 from lambdaci.api.problems import Problem
-from lambdaci.api.results import Result, Verdict
+from lambdaci.api.results import Result, Verdict, assumptions_of
 from lambdaci.errors import BadInput, Undecided, located
 from lambdaci.measures.facts import Fact, parse_claim, show_fact
 
@@ -26,7 +26,7 @@ class When:
     """Why the other values are undecided."""
 
     def __str__(self) -> str:
-        assumed = sorted({name for result in self.results for name in result.assumptions})
+        assumed = assumptions_of(self.results)
         ending = f"   (assuming {', '.join(assumed)})" if assumed else ""
         claim = f"({self.claim})" if self.claim.startswith("never ") else self.claim
         if self.necessary:

@@ -247,15 +247,18 @@ def _line_html(line: Line) -> str:
     return f'<div class="step" style="{indent}">{number}{shown([line.text])} {source}{notes}</div>'
 
 
+def remarks(result: Result, remark: str) -> list[str]:
+    """What follows a verdict, in brackets."""
+    assumed = f"assuming {', '.join(result.assumptions)}" if result.assumptions else ""
+    return [text for text in (assumed, remark) if text]
+
+
 def result_html(result: Result, remark: str = "", unfolded: bool = True) -> str:
     """A verdict that unfolds to its proof. It needs no style sheet and no script."""
     colour = {"proved": "#1a7f37", "refuted": "#c4432b", "unknown": "#9a6700"}[result.verdict]
-    remarks = [f"assuming {', '.join(result.assumptions)}"] * bool(result.assumptions) + [remark] * bool(
-        remark
-    )
     head = f'<b style="color:{colour}">{result.verdict}</b> '
     head += claim_line(result.claim, MATHML, escape, math_html)
-    head += "".join(f" <small>({escape(text)})</small>" for text in remarks)
+    head += "".join(f" <small>({escape(text)})</small>" for text in remarks(result, remark))
     body = "".join(map(_line_html, result.lines)) or f"<p>{escape(result.reason)}</p>"
     if result.counter:
         from lambdaci.api.writing import problem_text

@@ -1,5 +1,6 @@
 """The answer to one claim, as plain data."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
@@ -74,3 +75,7 @@ def certificate(tables: Tables, results: list[Result]) -> dict[str, Any]:
             if result.verdict != Verdict.UNKNOWN
         ],
     }
+
+
+def assumptions_of(results: Iterable[Result]) -> list[str]:
+    return sorted({name for result in results for name in result.assumptions})

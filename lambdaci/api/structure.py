@@ -13,13 +13,13 @@ from typing import Any
 from lambdaci.api.deadline import Stopped, within
 from lambdaci.api.graphical import MOST_LISTED, Decomposition, braces, decompose, listing
 from lambdaci.api.problems import Problem
-from lambdaci.api.results import Result, Verdict
+from lambdaci.api.results import Result, Verdict, assumptions_of
 from lambdaci.errors import Undecided, located
 from lambdaci.kernel.checks.graphical import given_the_rest
 from lambdaci.kernel.checks.logic import unordered
 from lambdaci.measures.chordal import undirected
 from lambdaci.measures.faces import possible_faces
-from lambdaci.measures.facts import Fact, independent, show_fact
+from lambdaci.measures.facts import Fact, independent, show_claim, show_fact
 from lambdaci.measures.kinds._family import Family
 from lambdaci.measures.kinds._graphical import Graphical
 from lambdaci.measures.kinds.husler_reiss import HuslerReiss
@@ -66,7 +66,7 @@ class Structure:
 
     @property
     def assumptions(self) -> list[str]:
-        return sorted({name for result in self.results for name in result.assumptions})
+        return assumptions_of(self.results)
 
     def __str__(self) -> str:
         blocks = [self._face_lines(), self._graph_lines(), self._statement_lines(), self._axiom_lines()]
@@ -137,9 +137,9 @@ class _Survey:
         self.unknown: list[str] = []
 
     def holds(self, fact: Fact, needed: bool = True) -> bool | None:
-        text = show_fact(fact.positive(), self.variables)
-        result = self.problem.prove(text if fact.holds else f"never {text}")
+        result = self.problem.prove(show_claim(fact, self.variables))
         if result.verdict == Verdict.UNKNOWN:
+            text = show_fact(fact.positive(), self.variables)
             self.unknown += [f"{text[:200]}: {result.reason}"] * needed
             return None
         self.results.append(result)

@@ -21,7 +21,6 @@ if TYPE_CHECKING:
 
 ALL_FACES_UP_TO = 6
 MOST_FACES = 256
-STATES = ("never", "sometimes", "always")
 Face = tuple[str, ...]
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from lambdaci import files
 from lambdaci.api.implications import premises
 from lambdaci.api.problems import Problem, load
+from lambdaci.commands._shared import add_variables
 from lambdaci.errors import BadInput
 from lambdaci.kernel.rules import CLASSES
 
@@ -17,15 +18,9 @@ def add_class(parser: ArgumentParser) -> None:
     )
 
 
-def _declared(text: str) -> int | list[str]:
-    return int(text) if text.strip().isdecimal() else [name.strip() for name in text.split(",")]
-
-
 def add_premise_options(parser: ArgumentParser) -> None:
     add_class(parser)
-    parser.add_argument(
-        "--variables", type=_declared, metavar="N|NAMES", help="such as 4 or a,b,c (default: those named)"
-    )
+    add_variables(parser)
     parser.add_argument(
         "--rules",
         type=Path,

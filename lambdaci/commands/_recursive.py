@@ -52,7 +52,6 @@ def refuse_large(matrix: Matrix, advice: str) -> None:
 
 def shown_matrix(matrix: Matrix, digits: int | None) -> str:
     if len(matrix.columns) <= WIDEST:
-        top, *rest = matrix.cells(digits)
-        return table([["from\\to", *top[1:]], *rest])
+        return matrix.table(digits)
     entries = ([str(u), str(v), rounded(weight, digits)] for (u, v), weight in matrix.items())
     return table([["from", "to", "weight"], *entries])

@@ -58,6 +58,20 @@ def pool_of(options: Namespace) -> "Pool":
     return Pool(1 if options.jobs is None else options.jobs, options.scheduler)
 
 
+def names(text: str) -> list[str]:
+    return [name.strip() for name in text.split(",")]
+
+
+def _declared(text: str) -> int | list[str]:
+    return int(text) if text.strip().isdecimal() else names(text)
+
+
+def add_variables(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--variables", type=_declared, metavar="N|NAMES", help="such as 4 or a,b,c (default: those named)"
+    )
+
+
 def add_json(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON object")
 

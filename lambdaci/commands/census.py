@@ -1,11 +1,10 @@
 """Count the independence structures that a class's rules allow, and those that a measure has."""
 
 from argparse import ArgumentParser, Namespace
-from json import dumps
 
 from lambdaci.api.implications import Census, Count, census
 from lambdaci.commands._premises import add_class
-from lambdaci.commands._shared import add_pool, pool_of
+from lambdaci.commands._shared import add_json, add_pool, counted, pool_of, print_json
 
 AXIOMS = {"any": "(L1)–(L3)", "explosive": "(L1)–(L4)", "graphoid": "(L1)–(L5)", "classical": "(L1)–(L4)"}
 
@@ -14,7 +13,7 @@ def arguments(parser: ArgumentParser) -> None:
     parser.add_argument("variables", type=int, metavar="N", help="the number of variables, at most 4")
     add_class(parser)
     add_pool(parser)
-    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    add_json(parser)
 
 
 def _rows(found: Census) -> dict[str, tuple[str, Count]]:
@@ -28,7 +27,7 @@ def _rows(found: Census) -> dict[str, tuple[str, Count]]:
 
 
 def _report(found: Census) -> str:
-    title = f"{found.variables} variable{'s' * (found.variables > 1)}, class {found.class_}"
+    title = f"{counted(found.variables, 'variable')}, class {found.class_}"
     lines = [f"{title:34}{'structures':>10}{'up to relabelling':>20}"]
     lines += [
         f"{label:34}{count.labelled:10,}{count.unlabelled:20,}" for label, count in _rows(found).values()
@@ -47,7 +46,7 @@ def run(options: Namespace) -> int:
         answer = {"variables": found.variables, "class": found.class_}
         counts = {key: count._asdict() for key, (_, count) in _rows(found).items()}
         left = [{"given": given, "open": goals} for given, goals in found.open]
-        print(dumps(answer | counts | {"open": left}, indent=1))
+        print_json(answer | counts | {"open": left})
     else:
         print(_report(found))
     return 0

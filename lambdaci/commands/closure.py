@@ -2,12 +2,11 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
-from json import dumps
 
 from lambdaci import files
 from lambdaci.api.implications import Closure, closure
 from lambdaci.commands._premises import add_premise_options, problem_of
-from lambdaci.commands._shared import UNKNOWN, add_answer_options
+from lambdaci.commands._shared import UNKNOWN, add_answer_options, print_json
 from lambdaci.errors import Undecided
 
 
@@ -43,7 +42,7 @@ def run(options: Namespace) -> int:
     if options.json:
         results = [result.as_json() for result in found.results]
         answer = {"maximal": found.statements, "complete": found.complete, "open": found.open}
-        print(dumps(answer | {"results": results}, ensure_ascii=False, indent=1))
+        print_json(answer | {"results": results})
     else:
         print(_report(found))
     if options.certificate:

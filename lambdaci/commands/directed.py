@@ -4,12 +4,11 @@ The list has each statement i _||_ j | K that holds although the DAG does not sh
 """
 
 from argparse import ArgumentParser, Namespace
-from json import dumps
 
 from lambdaci import files
 from lambdaci.api.results import Result, Verdict
 from lambdaci.commands._recursive import add_model, read_model
-from lambdaci.commands._shared import CONTRADICTED, UNKNOWN, add_answer_options
+from lambdaci.commands._shared import CONTRADICTED, UNKNOWN, add_answer_options, print_json
 
 USUAL_STATEMENTS = 2000
 
@@ -40,7 +39,7 @@ def run(options: Namespace) -> int:
     groups["sometimes"] = [r for r in problem.prove_each(doubtful, timeout) if r.verdict != Verdict.PROVED]
     if options.json:
         lists = {key: [result.as_json() for result in group] for key, group in groups.items()}
-        print(dumps({**lists, "given": given}, ensure_ascii=False, indent=1))
+        print_json({**lists, "given": given})
     else:
         _show("Local Markov property (DL)", local)
         _show("Global Markov property (DG)", [whole])

@@ -4,20 +4,19 @@ Each is a .toml file, or premises separated by semicolons.
 """
 
 from argparse import ArgumentParser, Namespace
-from json import dumps
 
 from lambdaci.api.implications import Equivalence, equivalent, with_premises
 from lambdaci.api.problems import Problem
-from lambdaci.api.results import Verdict
+from lambdaci.api.results import Verdict, assumptions_of
 from lambdaci.commands._premises import add_premise_options, is_file, problem_of
-from lambdaci.commands._shared import CONTRADICTED, UNKNOWN, add_timeout
+from lambdaci.commands._shared import add_json, add_timeout, print_json, status_of
 
 
 def arguments(parser: ArgumentParser) -> None:
     parser.add_argument("first", metavar="FIRST", help="such as '1 _||_ 2; 1 _||_ 3'")
     parser.add_argument("second", metavar="SECOND")
     add_premise_options(parser)
-    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    add_json(parser)
     add_timeout(parser)
 
 
@@ -31,7 +30,7 @@ def _problems(options: Namespace) -> list[Problem]:
 
 
 def _assumptions(found: Equivalence) -> list[str]:
-    return sorted({name for result in (*found.forward, *found.backward) for name in result.assumptions})
+    return assumptions_of((*found.forward, *found.backward))
 
 
 def _report(found: Equivalence) -> str:
@@ -57,7 +56,7 @@ def run(options: Namespace) -> int:
             "from_first": [result.as_json() for result in found.forward],
             "from_second": [result.as_json() for result in found.backward],
         }
-        print(dumps(answer, ensure_ascii=False, indent=1))
+        print_json(answer)
     else:
         print(_report(found))
-    return {Verdict.PROVED: 0, Verdict.REFUTED: CONTRADICTED, Verdict.UNKNOWN: UNKNOWN}[found.verdict]
+    return status_of([found.verdict])

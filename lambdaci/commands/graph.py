@@ -4,13 +4,13 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from lambdaci.api.graphical import MOST_LISTED, graph, read_edges
-from lambdaci.commands._shared import UNKNOWN, add_json, print_json
+from lambdaci.commands._shared import UNKNOWN, add_json, add_variables, print_json
 from lambdaci.errors import BadInput
 
 
 def arguments(parser: ArgumentParser) -> None:
     parser.add_argument("edges", nargs="*", metavar="EDGES", help="such as '1-2-3, 2-4', or a .csv file")
-    parser.add_argument("--variables", metavar="N|NAMES", help="such as 4 or a,b,c (default: those named)")
+    add_variables(parser)
     parser.add_argument(
         "--list",
         type=int,
@@ -24,11 +24,9 @@ def arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     if options.list < 0:
         raise BadInput("--list: expected a number of faces")
-    nodes = options.variables
-    if nodes is not None:
-        nodes = int(nodes) if nodes.strip().isdecimal() else [name.strip() for name in nodes.split(",")]
     text = ", ".join(word.strip(", ") for word in options.edges)
-    found = graph(read_edges(Path(text)) if text.lower().endswith(".csv") else text, nodes, options.list)
+    edges = read_edges(Path(text)) if text.lower().endswith(".csv") else text
+    found = graph(edges, options.variables, options.list)
     if options.json:
         print_json(found.as_json())
     else:

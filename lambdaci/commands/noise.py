@@ -15,6 +15,7 @@ from lambdaci.commands._recursive import (
     refuse_large,
     shown_matrix,
 )
+from lambdaci.commands._shared import add_json
 from lambdaci.errors import BadInput
 from lambdaci.maxlinear.showing import rounded, table
 from lambdaci.maxlinear.weights import nonnegative
@@ -30,7 +31,7 @@ def arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--eps", type=by_node, metavar="VALUES", help=f"the noise, at least 1: {form}")
     parser.add_argument("--innovations", type=by_node, metavar="VALUES", help=form)
     parser.add_argument("--index", default="1", metavar="α", help="that of ln ε at 0 (default 1)")
-    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    add_json(parser)
     add_digits(parser)
 
 

@@ -4,11 +4,9 @@ The three criteria are about the random vector; the verdict is about Λ, and set
 """
 
 from argparse import ArgumentParser, Namespace
-from json import dumps
 
-from lambdaci.api.results import Verdict
 from lambdaci.commands._recursive import add_model, read_model
-from lambdaci.commands._shared import CONTRADICTED, UNKNOWN, add_timeout
+from lambdaci.commands._shared import add_json, add_timeout, print_json, status_of
 from lambdaci.maxlinear.showing import table
 
 WORDS = {True: "separated", False: "connected", None: "open"}
@@ -17,7 +15,7 @@ WORDS = {True: "separated", False: "connected", None: "open"}
 def arguments(parser: ArgumentParser) -> None:
     add_model(parser)
     parser.add_argument("statements", nargs="+", metavar="STATEMENT", help="such as '1 _||_ 3 | 2'")
-    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    add_json(parser)
     add_timeout(parser)
 
 
@@ -31,6 +29,8 @@ def run(options: Namespace) -> int:
         objects.append(result.as_json() | {name: vars(found) for name, found in criteria.items()})
         rows = [[f"  {name}", WORDS[found.separated], found.detail] for name, found in criteria.items()]
         blocks.append(f"{result.claim}\n{table([*rows, ['  under Λ', result.verdict, result.reason]])}")
-    print(dumps({"results": objects}, ensure_ascii=False, indent=1) if options.json else "\n\n".join(blocks))
-    verdicts = {answer.result.verdict for answer in answers}
-    return CONTRADICTED if Verdict.REFUTED in verdicts else UNKNOWN if Verdict.UNKNOWN in verdicts else 0
+    if options.json:
+        print_json({"results": objects})
+    else:
+        print("\n\n".join(blocks))
+    return status_of({answer.result.verdict for answer in answers})

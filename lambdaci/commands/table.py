@@ -11,12 +11,8 @@ from pathlib import Path
 from lambdaci.api.deadline import Stopped, within
 from lambdaci.api.problems import Problem, load
 from lambdaci.api.tables import density_table
-from lambdaci.commands._shared import UNKNOWN, add_timeout
+from lambdaci.commands._shared import UNKNOWN, add_timeout, names
 from lambdaci.errors import Rejected
-
-
-def names(text: str) -> list[str]:
-    return [name.strip() for name in text.split(",")]
 
 
 def arguments(parser: ArgumentParser) -> None:

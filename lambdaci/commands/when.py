@@ -4,20 +4,19 @@ The exit status is 0 if the condition is proved necessary and sufficient, and 3 
 """
 
 from argparse import ArgumentParser, Namespace
-from json import dumps
 from pathlib import Path
 
 from lambdaci import files
 from lambdaci.api.conditions import when
 from lambdaci.api.problems import load
-from lambdaci.commands._shared import UNKNOWN, add_timeout
+from lambdaci.commands._shared import UNKNOWN, add_json, add_timeout, print_json
 
 
 def arguments(parser: ArgumentParser) -> None:
     parser.add_argument("file", type=Path, metavar="FILE")
     parser.add_argument("claim", metavar="CLAIM", help="such as '1 _||_ 3 | 2'")
     parser.add_argument("--proof", action="store_true", help="also print the proof")
-    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    add_json(parser)
     parser.add_argument("--certificate", type=Path, metavar="OUT", help="write the proofs to this file")
     add_timeout(parser)
 
@@ -28,7 +27,7 @@ def run(options: Namespace) -> int:
     problem = load(options.file)
     found = when(problem, options.claim, options.timeout)
     if options.json:
-        print(dumps(found.as_json(), ensure_ascii=False, indent=1))
+        print_json(found.as_json())
     else:
         print(found, *(found.results if options.proof else ()), sep="\n\n")
     if options.certificate:

@@ -7,7 +7,7 @@ from lambdaci.kernel.problem import Problem
 from lambdaci.kernel.steps import Setting
 from lambdaci.kernel.verdicts import Established
 from lambdaci.measures.entries import Entry
-from lambdaci.measures.facts import Fact, show_fact
+from lambdaci.measures.facts import Fact, show_claim
 
 
 def refute(setting: Setting, claim: Fact, proof: Entry) -> Established:
@@ -23,7 +23,10 @@ def refute(setting: Setting, claim: Fact, proof: Entry) -> Established:
         "title": f"A counter-{'example: a random vector, up to total mass' if ordinary else 'measure'}",
         "variables": problem.tables["variables"],
         "measure": proof.only("measure")["measure"].value,
-        "claims": {"holds": [_claim(fact, setting) for fact in required], "fails": [_claim(claim, setting)]},
+        "claims": {
+            "holds": [show_claim(fact, variables) for fact in required],
+            "fails": [show_claim(claim, variables)],
+        },
     }
     counter = Setting(Problem(tables), setting.book)
     facts = dict.fromkeys([Fact("ordinary" if ordinary else "valid"), *required])
@@ -32,7 +35,3 @@ def refute(setting: Setting, claim: Fact, proof: Entry) -> Established:
         broken = next(violations(rule, variables.all, model_of(counter).independent), None)
         require(broken is None, f"the counter-measure breaks the rule {rule.name}")
     return Established(tuple(steps), {}, tables)
-
-
-def _claim(fact: Fact, setting: Setting) -> str:
-    return ("" if fact.holds else "never ") + show_fact(fact.positive(), setting.variables)

@@ -157,4 +157,8 @@ class Matrix:
     def __repr__(self) -> str:
         if len(self.rows) * len(self.columns) > 10_000:
             return f"<tropical matrix, {len(self.rows)} × {len(self.columns)}>"
-        return showing.table([["from\\to", *self.cells()[0][1:]], *self.cells()[1:]])
+        return self.table()
+
+    def table(self, digits: int | None = None) -> str:
+        top, *rest = self.cells(digits)
+        return showing.table([["from\\to", *top[1:]], *rest])

@@ -12,7 +12,7 @@ from lambdaci.algebra import expr
 from lambdaci.algebra.expr import NEG, NONNEG, POS, ZERO_SIGN, Call, Expr, Num, Symbol, is_integer, split
 from lambdaci.algebra.formula import Reader
 from lambdaci.algebra.region import Region
-from lambdaci.algebra.syntax import Tree, parse
+from lambdaci.algebra.syntax import names_in, parse
 from lambdaci.errors import BadInput, Undecided, located, quoted
 from lambdaci.maxlinear.weights import Weight, number
 
@@ -182,14 +182,10 @@ def compare(x: Weight, y: Weight) -> int | None:
     return 0 if beats(xs, ys, NONNEG) and beats(ys, xs, NONNEG) else None
 
 
-def _names(tree: Tree) -> set[str]:
-    return {tree.text} if tree.op == "name" else set().union(*map(_names, tree.args))
-
-
 def read_formula(text: str) -> Weight:
     """Every name but `pi` is a symbol that stands for a positive number."""
     tree = parse(text)
-    reader = Reader({name: expr.symbol(name) for name in _names(tree) - {"pi"}})
+    reader = Reader({name: expr.symbol(name) for name in names_in(tree) - {"pi"}})
     value = reader.formula(tree)
     if value is expr.ZERO:
         return Fraction(0)

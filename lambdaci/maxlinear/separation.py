@@ -7,7 +7,7 @@ max-linear random vector, not of its exponent measure.
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
-from lambdaci.measures.kinds._recursive import Recursive
+from lambdaci.measures.kinds._recursive import Recursive, within_reach
 
 MOST_CASES = 30
 
@@ -17,12 +17,7 @@ Walk = list[int]
 
 def d_connecting(parents: Parents, a: Collection[int], b: Collection[int], c: Collection[int]) -> Walk | None:
     """A shortest path on which every collider is an ancestor of C, or in it, and no other node is in C."""
-    opened = set(c)
-    pending = list(c)
-    while pending:
-        new = set(parents[pending.pop()]) - opened
-        opened |= new
-        pending += new
+    opened = within_reach(parents, c)
     children: list[list[int]] = [[] for _ in parents]
     for v, tails in enumerate(parents):
         for u in tails:

@@ -200,3 +200,8 @@ def show_fact(fact: Fact, variables: Variables) -> str:
     else:
         text = f"{fact.kind}({'; '.join(sets)})" if sets else fact.kind
     return text if fact.holds else f"not {text}"
+
+
+def show_claim(fact: Fact, variables: Variables) -> str:
+    """As a user would state it: a denial is `never`."""
+    return ("" if fact.holds else "never ") + show_fact(fact.positive(), variables)

@@ -16,6 +16,7 @@ from lambdaci.algebra.expr import (
     ONE,
     POS,
     ZERO,
+    Call,
     Expr,
     Symbol,
     add,
@@ -30,6 +31,10 @@ from lambdaci.algebra.points import binomial_in, bound_on
 from lambdaci.algebra.region import Region
 from lambdaci.errors import Undecided
 from lambdaci.measures.smooth import is_regular, is_smooth
+
+
+def _kinks(e: Expr, _: Region) -> Iterator[Call]:
+    return (switch for switch in switches(e) if switch.varies)
 
 
 class Kinked:
@@ -50,7 +55,7 @@ class Kinked:
         for low, high in pairwise([None, *self.rays, None]):
             walls = [*([y - low * x] if low else []), *([high * x - y] if high else [])]
             sector = Region([*region.facts, *((wall, POS) for wall in walls)])
-            found = list(cells(v, sector, lambda e, _: (switch for switch in switches(e) if switch.varies)))
+            found = list(cells(v, sector, _kinks))
             (cell, form), *others = found or [(sector, ZERO)]
             if others or cell is not sector or not is_smooth(form, region):
                 raise failure
@@ -59,9 +64,7 @@ class Kinked:
     def _slopes(self, v: Expr) -> list[Expr]:
         """Candidates, in rising order. If one is missing, some sector is not found to be smooth."""
         slopes: list[Expr] = []
-        for cell, _ in cells(
-            v, self.region, lambda e, _: (switch for switch in switches(e) if switch.varies)
-        ):
+        for cell, _ in cells(v, self.region, _kinks):
             for wall in (base for e, _ in cell.facts for base, _ in split(e)[1] if base.varies):
                 # A ray may fall onto an axis, as that of max(x, p·y) does at p = 0.
                 terms = binomial_in(wall, self.y)

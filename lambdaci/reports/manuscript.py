@@ -37,9 +37,7 @@ def latex_problem(problem: Problem) -> str:
 
 def latex_proof(result: Result, remark: str = "") -> str:
     """The verdict and the numbered steps."""
-    remarks = [f"assuming {', '.join(result.assumptions)}"] * bool(result.assumptions) + [remark] * bool(
-        remark
-    )
+    remarks = display.remarks(result, remark)
     claim = display.claim_line(result.claim, LATEX, latex_text, _math)
     head = f"\\textbf{{{result.verdict.capitalize()}:}} {claim}"
     lines = [r"\par\medskip\noindent" + head + "".join(f" ({latex_text(text)})" for text in remarks) + "."]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TypeVar
 
-from lambdaci.errors import Rejected, Undecided
+from lambdaci.errors import Rejected, Undecided, most_useful
 from lambdaci.kernel.steps import Step
 
 T = TypeVar("T")
@@ -38,7 +38,7 @@ def first_of(attempts: Iterable[Attempt], otherwise: str = "no strategy applies"
             doubts += [] if isinstance(doubt, Exhausted) else [doubt]
         except Rejected:
             continue
-    raise next((doubt for doubt in doubts if doubt.on), doubts[0] if doubts else Exhausted(otherwise))
+    raise most_useful(doubts) if doubts else Exhausted(otherwise)
 
 
 def optional(attempt: Callable[[], T]) -> T | None:

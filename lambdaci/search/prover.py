@@ -8,8 +8,9 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
 
-from lambdaci.algebra.expr import NEG, POS, Expr, log, split, summands
+from lambdaci.algebra.expr import Add, Expr, add
 from lambdaci.algebra.region import Region
+from lambdaci.algebra.signs import logarithmic
 from lambdaci.errors import Rejected, Undecided
 from lambdaci.kernel.steps import Setting, Step
 from lambdaci.measures.facts import Fact, independent
@@ -39,12 +40,9 @@ def _family(kind: str) -> Any:
 
 def _plainest(on: Expr, region: Region) -> Expr:
     """Where P − N has exponentials in it, a factor of log P − log N can be solved for a parameter."""
-    terms = summands(on)
-    if len(terms) == 2 and any(k.free for term in terms for _, k in split(term)[1]):
-        for p, n in (terms, terms[::-1]):
-            if region.shows(p, POS) and region.shows(n, NEG):
-                found = region.doubt(log(p) - log(-n), "").on
-                return found if isinstance(found, Expr) else on
+    if isinstance(total := add(on), Add) and (difference := logarithmic(total, region.signs)):
+        found = region.doubt(difference, "").on
+        return found if isinstance(found, Expr) else on
     return on
 
 

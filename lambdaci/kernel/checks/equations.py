@@ -1,6 +1,7 @@
 """Identity claims, and the factorisation (17) of modified densities."""
 
 from collections.abc import Sequence
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from lambdaci.algebra.integrals import evaluated
 from lambdaci.algebra.local import somewhere
 from lambdaci.algebra.normal import normal
 from lambdaci.algebra.region import Region
-from lambdaci.errors import BadInput, Rejected, Undecided, located, quoted, require, unknown_name
+from lambdaci.errors import BadInput, Rejected, Undecided, located, most_useful, quoted, require, unknown_name
 from lambdaci.kernel.checks.values import side_by_side
 from lambdaci.kernel.steps import Note, Setting
 from lambdaci.measures import quantities
@@ -22,11 +23,16 @@ from lambdaci.measures.facts import Equation, Fact
 INFINITY = ("inf", "oo", "∞")
 
 
+@cache
+def _quantities() -> list[str]:
+    return sorted(path.stem for path in Path(quantities.__path__[0]).glob("[A-Za-z]*.py"))
+
+
 def _sides(setting: Setting, fact: Fact) -> tuple[Expr | None, Expr | None]:
     if not isinstance(fact.detail, Equation):
         raise Rejected("the fact has no equation")
     name, arguments, formula = fact.detail
-    known = sorted(path.stem for path in Path(quantities.__path__[0]).glob("[A-Za-z]*.py"))
+    known = _quantities()
     with located(f"claim {quoted(f'{name}({arguments}) = {formula}')}"):
         if name not in known:
             raise BadInput(unknown_name("quantity", name, known))
@@ -104,9 +110,7 @@ def does_not_factorise(setting: Setting, fact: Fact, premises: Sequence[Fact], w
             return [[str(singular)]]
         except Undecided as doubt:
             doubts.append(doubt)
-    raise next(
-        (doubt for doubt in doubts if doubt.on), Undecided("the two sides of (17) are not shown to differ")
-    )
+    raise most_useful([Undecided("the two sides of (17) are not shown to differ"), *doubts])
 
 
 def has_density(setting: Setting, fact: Fact, premises: Sequence[Fact], witness: Entry) -> Note:

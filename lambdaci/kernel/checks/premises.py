@@ -10,7 +10,7 @@ from lambdaci.kernel.problem import Problem
 from lambdaci.kernel.steps import Note, Setting
 from lambdaci.kernel.verdicts import derive
 from lambdaci.measures.entries import Entry
-from lambdaci.measures.facts import Fact, show_fact
+from lambdaci.measures.facts import Fact, show_claim, show_fact
 
 
 def premises_of(setting: Setting) -> Premises:
@@ -32,10 +32,7 @@ def of_class(setting: Setting, fact: Fact, premises: Sequence[Fact], witness: En
 def supposing(setting: Setting, *facts: Fact) -> Setting:
     """The problem with more premises. It has none of the user's rules: their use would go unlisted."""
     require(setting.depth < limits.CASE_DEPTH, "the suppositions are nested too deeply")
-    given = [
-        ("" if fact.holds else "never ") + show_fact(fact.positive(), setting.variables)
-        for fact in (*premises_of(setting).given, *facts)
-    ]
+    given = [show_claim(fact, setting.variables) for fact in (*premises_of(setting).given, *facts)]
     tables = {"variables": setting.problem.tables["variables"], "class": setting.class_, "given": given}
     return Setting(Problem(tables), setting.book, depth=setting.depth + 1)
 

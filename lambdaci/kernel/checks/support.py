@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from lambdaci.algebra.expr import ZERO_SIGN
-from lambdaci.errors import Rejected, located, require
+from lambdaci.errors import Rejected, located, most_useful, require
 from lambdaci.kernel.steps import Note, Setting
 from lambdaci.measures.entries import Entry
 from lambdaci.measures.facts import Fact
@@ -32,7 +32,7 @@ def charged_piece(measure: Measure, meeting: Sequence[int], missing: int) -> Not
             shown = measure.variables.show(known & measure.variables.all)
             return [[f"{part.source.entry.place} ({part.kind}) has mass on {face} {{{shown}}}"]]
         doubts.append(piece.mass.doubt(f"it is not known whether {part.source.entry.place} has mass there"))
-    raise next((doubt for doubt in doubts if doubt.on), doubts[0] if doubts else Rejected("there is no mass"))
+    raise most_useful(doubts) if doubts else Rejected("there is no mass")
 
 
 def _faces(setting: Setting, fact: Fact) -> tuple[Sequence[int], int]:

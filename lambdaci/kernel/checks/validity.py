@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from lambdaci.errors import located, require
+from lambdaci.errors import located, most_useful, require
 from lambdaci.kernel.checks.support import charged_piece
 from lambdaci.kernel.steps import Note, Setting
 from lambdaci.measures.conditions import confirm
@@ -50,7 +50,7 @@ def explosive(setting: Setting, fact: Fact, premises: Sequence[Fact], witness: E
                 mass.doubt(f"the mass of y_{show(d)} ≠ 0 within {{{show(within)}}} may be finite")
                 for mass in masses
             ]
-            raise next((doubt for doubt in doubts if doubt.on), doubts[0])
+            raise most_useful(doubts)
         note.append([f"y_{show(d)} ≠ 0 has infinite mass on the faces within {{{show(within)}}}"])
     return note or [["each part has zero or infinite mass on each face, as in Remark 5.4"]]
 

@@ -16,7 +16,7 @@ from lambdaci.measures.part import Part, Source, T
 from lambdaci.measures.pieces import Piece
 from lambdaci.measures.variables import members
 
-Arcs = Sequence[Mapping[int, Expr]]
+Arcs = Sequence[Collection[int]]
 
 
 def within_reach(arcs: Arcs, start: Iterable[int], avoiding: Collection[int] = ()) -> set[int]:

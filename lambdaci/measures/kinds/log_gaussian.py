@@ -2,18 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 
-from lambdaci.algebra.expr import HALF, NONNEG, ONE, PI, Expr, call, coordinate, exp, integral, log
+from lambdaci.algebra.expr import HALF, NONNEG, ONE, Expr, call, coordinate, integral, log, phi
 from lambdaci.measures.kinds._family import Family
 from lambdaci.measures.part import Part, Source, T
 from lambdaci.measures.pieces import Piece
 
 
-def _phi(x: Expr) -> Expr:
-    return exp(-(x**2) / 2) / (2 * PI) ** HALF
-
-
 class LogGaussian(Family):
-    margin = _phi(log(T)) / (T * call("Phi", log(T)))
+    margin = phi(log(T)) / (T * call("Phi", log(T)))
     convention = "V = −log Φ_ρ(log y1, log y2)"
 
     def __init__(self, source: Source) -> None:
@@ -34,11 +30,11 @@ class LogGaussian(Family):
 
     def _slope(self, a: Expr, b: Expr) -> Expr:
         """∂Φ_ρ(a, b)/∂a."""
-        return _phi(a) * call("Phi", (b - self.rho * a) / (1 - self.rho**2) ** HALF)
+        return phi(a) * call("Phi", (b - self.rho * a) / (1 - self.rho**2) ** HALF)
 
     def _joint(self, a: Expr, b: Expr) -> Expr:
         spread = (1 - self.rho**2) ** HALF
-        return _phi(a) * _phi((b - self.rho * a) / spread) / spread
+        return phi(a) * phi((b - self.rho * a) / spread) / spread
 
     def distribution(self, x: Expr, y: Expr) -> Expr:
         """Φ_ρ(log x, log y), in a form that quadrature can enclose."""

@@ -1,7 +1,7 @@
 """`faces()`: the number of faces with mass."""
 
 from lambdaci.algebra.expr import num
-from lambdaci.errors import BadInput, Undecided
+from lambdaci.errors import BadInput, Undecided, most_useful
 from lambdaci.measures.faces import possible_faces
 from lambdaci.measures.measure import Measure
 from lambdaci.measures.quantities import Quantity
@@ -21,5 +21,5 @@ def evaluate(arguments: str, measure: Measure) -> Quantity:
         masses = [piece.mass for _, piece in found]
         if not any(mass.positive for mass in masses):
             doubts = [mass.doubt(f"the face {{{variables.show(face)}}} may have no mass") for mass in masses]
-            raise next((doubt for doubt in doubts if doubt.on), doubts[0])
+            raise most_useful(doubts)
     return Quantity(num(count))

@@ -21,7 +21,7 @@ from lambdaci.algebra.expr import (
 from lambdaci.algebra.integrals import integrate
 from lambdaci.algebra.mass import Mass
 from lambdaci.algebra.region import Region
-from lambdaci.algebra.syntax import Tree, parse
+from lambdaci.algebra.syntax import Tree, names_in, parse
 from lambdaci.errors import BadInput, Undecided
 from lambdaci.measures.closed_forms import MOST_ALTERNATING, box_mass
 from lambdaci.measures.entries import Entry
@@ -97,10 +97,6 @@ def _indicator(e: Expr, allowed: int, region: Region) -> Expr:
     raise region.doubt(e, f"it is not known where {e} = 0")
 
 
-def _names(tree: Tree) -> set[str]:
-    return {tree.text}.union(*map(_names, tree.args))
-
-
 def _box(tests: Sequence[Tree], measure: Measure) -> tuple[dict[int, Expr], dict[int, Expr]] | None:
     """The lower and upper levels, if the tests are typed as bare coordinates against positive constants."""
     index = {measure.variables.coordinate(i): i for i in members(measure.variables.all)}
@@ -136,7 +132,7 @@ def evaluate(arguments: str, measure: Measure) -> Quantity:
         return mul(*(_indicator(e, allowed, measure.region) for e, allowed in facts))
 
     # A marginal will do if the set stays clear of its origin. Definitions may name further coordinates.
-    used = set().union(*map(_names, tests))
+    used = set().union(*map(names_in, tests))
     keep = subset_of(i for i in members(variables.all) if variables.coordinate(i) in used)
     try:
         if indicator(dict.fromkeys(members(keep), ZERO)) is not ZERO:

@@ -7,9 +7,10 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from lambdaci.errors import Undecided
+from lambdaci.kernel.checks.graphical import given_the_rest
 from lambdaci.kernel.checks.logic import graph_of
 from lambdaci.kernel.steps import Step
-from lambdaci.measures.facts import Fact, independent
+from lambdaci.measures.facts import Fact
 from lambdaci.search.attempts import first_of
 
 if TYPE_CHECKING:
@@ -31,7 +32,7 @@ def decisive(*attempts: Callable[[], Step | None]) -> Step | None:
 def by_missing_edge(prover: Prover, fact: Fact, pairs: Iterable[tuple[int, int]]) -> Step | None:
     """Refute an undirected Markov property by two nodes with no edge that are dependent given all others."""
     for u, v in islice(pairs, MOST_TRIES):
-        step = prover.decide(independent(1 << u, 1 << v, graph_of(fact).nodes & ~(1 << u | 1 << v)))
+        step = prover.decide(given_the_rest(u, v, graph_of(fact).nodes))
         if not step.fact.holds:
             return prover.infer("separation", fact.negation(), step, contrapose=0)
     return None
