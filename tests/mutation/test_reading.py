@@ -193,3 +193,10 @@ def test_parts_are_joined_unless_a_parameter_may_be_typed_differently():
 
     assert count("sqrt(4)", 2) == count("4/2", 2, parameters=UNIT) == 1
     assert count("a + 1", "1 + a", parameters=UNIT) == 2
+
+
+def test_a_boundary_is_not_solved_by_dividing_by_what_may_vanish():
+    """a = c/b would lose the values with b = c = 0."""
+    ranges = dict.fromkeys("abc", "[0, 1]")
+    _, boundary, _ = problem(1, atom(1), parameters=ranges).setting.scope.split("a*b - c")
+    assert {name: str(x) for name, x in boundary.values.items()} == {"a": "a", "b": "b", "c": "a*b"}
