@@ -9,11 +9,7 @@ from lambdaci.algebra.cells import nonzero
 from lambdaci.algebra.derivative import derivative
 from lambdaci.algebra.expr import (
     MINUS_ONE,
-    NEG,
-    NONNEG,
-    NONZERO,
     ONE,
-    POS,
     ZERO,
     Add,
     Apply,
@@ -32,11 +28,12 @@ from lambdaci.algebra.expr import (
     mul,
     power,
     split,
-    substitute,
     summands,
 )
 from lambdaci.algebra.normal import normal
 from lambdaci.algebra.region import Region
+from lambdaci.algebra.sign_sets import NEG, NONNEG, NONZERO, POS
+from lambdaci.algebra.traversal import substitute
 from lambdaci.errors import Undecided
 
 SCALE = coordinate("scale s")

@@ -3,28 +3,11 @@
 from collections.abc import Callable, Iterator
 
 from lambdaci.algebra.derivative import derivative
-from lambdaci.algebra.expr import (
-    NONNEG,
-    NONPOS,
-    NONZERO,
-    POS,
-    STRICT,
-    ZERO,
-    ZERO_SIGN,
-    Call,
-    Expr,
-    call,
-    call_signs,
-    coordinates,
-    is_call,
-    is_integer,
-    num,
-    split,
-    substitute,
-    walk,
-)
+from lambdaci.algebra.expr import ZERO, Call, Expr, call, coordinates, is_call, is_integer, num, split
 from lambdaci.algebra.normal import normal
 from lambdaci.algebra.region import Region
+from lambdaci.algebra.sign_sets import NONNEG, NONPOS, NONZERO, POS, STRICT, ZERO_SIGN, call_signs
+from lambdaci.algebra.traversal import substitute, walk
 from lambdaci.errors import Undecided
 
 SWITCHES = ("max", "min", "abs", "sign", "above", "atleast")

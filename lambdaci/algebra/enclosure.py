@@ -5,23 +5,8 @@ from functools import reduce
 
 from flint import arb, ctx, fmpq
 
-from lambdaci.algebra.expr import (
-    ANY_SIGN,
-    NEG,
-    PI,
-    POS,
-    STRICT,
-    ZERO_SIGN,
-    Add,
-    Call,
-    E,
-    Expr,
-    Integral,
-    Mul,
-    Num,
-    Symbol,
-    call_signs,
-)
+from lambdaci.algebra.expr import PI, Add, Call, E, Expr, Integral, Mul, Num, Symbol
+from lambdaci.algebra.sign_sets import ANY_SIGN, NEG, POS, STRICT, ZERO_SIGN, call_signs
 from lambdaci.errors import Undecided
 
 Box = Mapping[Symbol, arb]

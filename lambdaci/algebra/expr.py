@@ -7,22 +7,30 @@ A base may be zero even if its exponent is a formula, so b^m is not in general e
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import chain
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 from weakref import ref
 from zlib import crc32
 
 from flint import fmpq, fmpz
 
 from lambdaci import limits
+from lambdaci.algebra.sign_sets import (
+    ANY_SIGN,
+    NEG,
+    NONZERO,
+    POS,
+    POSITIVE,
+    STRICT,
+    ZERO_SIGN,
+    Interval,
+    call_signs,
+    product_signs,
+    sum_signs,
+)
 from lambdaci.errors import Undecided
-
-# A set of possible signs is a union of these bits.
-NEG, ZERO_SIGN, POS = 1, 2, 4
-NONNEG, NONPOS, NONZERO, ANY_SIGN = 6, 3, 5, 7
-STRICT = (NEG, ZERO_SIGN, POS)
 
 MOST_BITS = limits.DIGITS * 3322 // 1000 + 1
 
@@ -35,22 +43,6 @@ class Undefined(Undecided):
     """A division by zero."""
 
 
-def negated(signs: int) -> int:
-    return signs & ZERO_SIGN | (signs & NEG) << 2 | (signs & POS) >> 2
-
-
-def product_signs(a: int, b: int) -> int:
-    return (b if a & POS else 0) | (negated(b) if a & NEG else 0) | a & ZERO_SIGN
-
-
-def sum_signs(signs: Iterable[int]) -> int:
-    union, zero = 0, ZERO_SIGN
-    for one in signs:
-        union |= one
-        zero &= one
-    return ANY_SIGN if union & NONZERO == NONZERO else union & NONZERO | zero
-
-
 def power_signs(base: int, exponent: Expr) -> int:
     if not (isinstance(exponent, Num) and exponent.value.q == 1 and exponent.value.p % 2):
         base = base & ZERO_SIGN | (POS if base & NONZERO else 0)
@@ -58,24 +50,6 @@ def power_signs(base: int, exponent: Expr) -> int:
         # 0^0 is 1, and a negative power of zero is not defined.
         return base & NONZERO or ANY_SIGN if exponent.signs == NEG else base | POS
     return base
-
-
-class Interval(NamedTuple):
-    """None is an infinite end."""
-
-    low: fmpq | None
-    high: fmpq | None
-    has_low: bool = False
-    has_high: bool = False
-
-    @property
-    def signs(self) -> int:
-        below, above = self.low is None or self.low < 0, self.high is None or self.high > 0
-        zero = (below or (self.low == 0 and self.has_low)) and (above or (self.high == 0 and self.has_high))
-        return NEG * below | ZERO_SIGN * zero | POS * above
-
-
-POSITIVE = Interval(fmpq(0), None)
 
 
 class Expr:
@@ -220,7 +194,6 @@ _nodes: dict[object, Callable[[], Any]] = {}
 _ABSENT: Callable[[], None] = type(None)
 _NOTHING: frozenset[Symbol] = frozenset()
 Node = TypeVar("Node", bound=Expr)
-T = TypeVar("T")
 
 
 def _finish(node: Node, identity: object, tag: int, signs: int) -> Node:
@@ -454,24 +427,6 @@ def power(base: Expr, exponent: Expr) -> Expr:
     return collect(_UNIT, powers)
 
 
-def call_signs(name: str, args: list[int]) -> int:
-    if name in ("max", "min"):
-        flip = negated if name == "min" else int
-        floor = max(flip(one) & -flip(one) for one in args)
-        union = 0
-        for one in args:
-            union |= flip(one)
-        return flip(union & ~(floor - 1))
-    if name == "abs":
-        return args[0] & ZERO_SIGN | (POS if args[0] & NONZERO else 0)
-    if name in ("above", "atleast"):
-        true = POS if name == "above" else NONNEG
-        return (POS if args[0] & true else 0) | (ZERO_SIGN if args[0] & ~true else 0)
-    if name == "sign":
-        return args[0]
-    return ANY_SIGN if name == "log" or (name == "gamma" and args[0] != POS) else POS
-
-
 def _call(name: str, args: tuple[Expr, ...]) -> Call:
     identity = (name, args)
     node: Call | None = _nodes.get(identity, _ABSENT)()
@@ -538,13 +493,8 @@ def apply(function: Function, *args: Expr) -> Expr:
     return node
 
 
-def integral(body: Expr, variable: Symbol) -> Expr:
-    """The variable gets a name of its own, one that no substitution can capture."""
-    if body is ZERO:
-        return ZERO
-    if not variable.binders:
-        bound = symbol(f"s{body.binders + 1}", POSITIVE, True, body.binders + 1)
-        body, variable = substitute(body, {variable: bound}), bound
+def bound_integral(body: Expr, variable: Symbol) -> Expr:
+    """For `traversal.integral`, which names the variable."""
     identity = (Integral, body, variable)
     node: Integral | None = _nodes.get(identity, _ABSENT)()
     if node is None:
@@ -555,74 +505,3 @@ def integral(body: Expr, variable: Symbol) -> Expr:
         node.varies = any(x.varies for x in node.free)
         node.binders = max(node.binders, variable.binders)
     return node
-
-
-def rebuild(e: Expr, change: Callable[[Expr], Expr]) -> Expr:
-    """`e` with `change` applied to each child."""
-    if isinstance(e, Add):
-        return add(*map(change, e.terms))
-    if isinstance(e, Mul):
-        coefficient, powers = e.coefficient, []
-        for base, exponent in e.factors:
-            new_base, new_exponent = change(base), change(exponent)
-            if new_base is base and new_exponent is exponent:
-                powers.append((base, exponent))
-            else:
-                part, factors = split(power(new_base, new_exponent))
-                coefficient *= part
-                powers += factors
-        return collect(coefficient, powers)
-    if isinstance(e, Call) and e.args:
-        return call(e.name, *map(change, e.args))
-    if isinstance(e, Apply):
-        return apply(e.function, *map(change, e.args))
-    if isinstance(e, Integral):
-        return integral(change(e.body), e.variable)
-    return e
-
-
-def substitute(e: Expr, values: Mapping[Any, Expr]) -> Expr:
-    """Replace symbols, or whole subformulas, all at once."""
-    done: dict[Expr, Expr] = dict(values)
-    touched = frozenset().union(*(old.free for old in values))
-    constants = any(not old.free for old in values)
-
-    def visit(node: Expr) -> Expr:
-        if node not in done:
-            if not constants and node.free.isdisjoint(touched):
-                return node
-            if isinstance(node, Integral) and node.variable in touched:
-                inner = {old: new for old, new in values.items() if node.variable not in old.free}
-                done[node] = integral(substitute(node.body, inner), node.variable)
-            else:
-                done[node] = rebuild(node, visit)
-        return done[node]
-
-    return visit(e)
-
-
-def walk(e: Expr) -> Iterator[Expr]:
-    """Every distinct subformula, children first; integrals are not entered."""
-    seen: set[Expr] = set()
-
-    def visit(node: Expr) -> Iterator[Expr]:
-        seen.add(node)
-        for child in () if isinstance(node, Integral) else node.children:
-            if child not in seen:
-                yield from visit(child)
-        yield node
-
-    return visit(e)
-
-
-def cached(compute: Callable[[Expr], T]) -> Callable[[Expr], T]:
-    """Keep a function's value on the formula itself, so that both are freed together."""
-
-    def lookup(e: Expr) -> T:
-        found: T | None = e.memo.get(compute)
-        if found is None:
-            found = e.memo[compute] = compute(e)
-        return found
-
-    lookup.__doc__ = compute.__doc__
-    return lookup

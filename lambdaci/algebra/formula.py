@@ -6,16 +6,10 @@ from typing import NamedTuple
 
 from lambdaci import limits
 from lambdaci.algebra.expr import (
-    ANY_SIGN,
     HALF,
     MINUS_ONE,
-    NEG,
-    NONNEG,
-    NONZERO,
     PI,
-    POS,
     ZERO,
-    ZERO_SIGN,
     Expr,
     Function,
     Num,
@@ -26,7 +20,6 @@ from lambdaci.algebra.expr import (
     call,
     coordinate,
     exp,
-    integral,
     is_call,
     is_integer,
     mul,
@@ -34,10 +27,11 @@ from lambdaci.algebra.expr import (
     phi,
     power,
     split,
-    walk,
 )
+from lambdaci.algebra.sign_sets import ANY_SIGN, NEG, NONNEG, NONZERO, POS, ZERO_SIGN
 from lambdaci.algebra.signs import signs
 from lambdaci.algebra.syntax import Tree, exact, parse
+from lambdaci.algebra.traversal import integral, walk
 from lambdaci.errors import BadInput, unknown_name
 
 BUILT_IN = ("exp", "log", "sqrt", "abs", "sign", "max", "min", "gamma", "Phi", "phi", "ind", "integral")

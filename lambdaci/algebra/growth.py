@@ -15,12 +15,7 @@ from typing import NamedTuple
 from lambdaci.algebra.cells import cells, nonzero, switches
 from lambdaci.algebra.expr import (
     MINUS_ONE,
-    NEG,
-    NONNEG,
-    NONPOS,
-    NONZERO,
     ONE,
-    POS,
     ZERO,
     Add,
     Call,
@@ -44,6 +39,7 @@ from lambdaci.algebra.normal import essence, normal
 from lambdaci.algebra.printing import sides
 from lambdaci.algebra.quadratic import Form, confined_forms, log_quadratic
 from lambdaci.algebra.region import Region
+from lambdaci.algebra.sign_sets import NEG, NONNEG, NONPOS, NONZERO, POS
 from lambdaci.algebra.simplex import CONSTANT, obstacle
 from lambdaci.errors import Undecided
 

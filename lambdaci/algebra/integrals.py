@@ -13,12 +13,8 @@ from lambdaci.algebra.derivative import derivative
 from lambdaci.algebra.expr import (
     HALF,
     MINUS_ONE,
-    NEG,
-    NONNEG,
-    NONZERO,
     ONE,
     PI,
-    POS,
     ZERO,
     Add,
     Apply,
@@ -31,21 +27,20 @@ from lambdaci.algebra.expr import (
     call,
     coordinate,
     exp,
-    integral,
     is_integer,
     log,
     mul,
     partition,
-    rebuild,
     split,
-    substitute,
     summands,
 )
 from lambdaci.algebra.normal import by_roots, multiplied_out, normal
-from lambdaci.algebra.points import binomial_in, bound_on
 from lambdaci.algebra.primitives import powers_of, primitives
 from lambdaci.algebra.quadratic import log_quadratic
 from lambdaci.algebra.region import Region
+from lambdaci.algebra.sign_sets import NEG, NONNEG, NONZERO, POS
+from lambdaci.algebra.solving import binomial_in, bound_on
+from lambdaci.algebra.traversal import integral, rebuild, substitute
 from lambdaci.errors import Undecided
 
 

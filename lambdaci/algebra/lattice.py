@@ -1,22 +1,10 @@
 """Maxima and minima of powers c·y^(−p), written as sums of multiples of maxima alone."""
 
-from lambdaci.algebra.expr import (
-    NEG,
-    NONNEG,
-    ONE,
-    POS,
-    ZERO,
-    Expr,
-    Symbol,
-    add,
-    by_variation,
-    is_call,
-    split,
-    summands,
-)
+from lambdaci.algebra.expr import ONE, ZERO, Expr, Symbol, add, by_variation, is_call, split, summands
 from lambdaci.algebra.normal import normal
 from lambdaci.algebra.printing import sides
 from lambdaci.algebra.region import Region
+from lambdaci.algebra.sign_sets import NEG, NONNEG, POS
 from lambdaci.errors import Undecided
 
 MOST_MAXIMA = 4096

@@ -10,12 +10,7 @@ from flint import arb, ctx
 from lambdaci.algebra.cells import doubtful_cells, nonzero, shown
 from lambdaci.algebra.enclosure import PRECISIONS, ball_signs, enclose
 from lambdaci.algebra.expr import (
-    ANY_SIGN,
-    NEG,
-    NONZERO,
-    POS,
     SOME_INTEGRAL,
-    ZERO_SIGN,
     Add,
     Apply,
     Expr,
@@ -26,15 +21,14 @@ from lambdaci.algebra.expr import (
     is_call,
     num,
     power_signs,
-    product_signs,
     split,
-    substitute,
-    walk,
 )
 from lambdaci.algebra.normal import normal
 from lambdaci.algebra.points import Point, candidates
 from lambdaci.algebra.quadrature import quadrature, unbound
 from lambdaci.algebra.region import Region
+from lambdaci.algebra.sign_sets import ANY_SIGN, NEG, NONZERO, POS, ZERO_SIGN, product_signs
+from lambdaci.algebra.traversal import substitute, walk
 from lambdaci.errors import Undecided
 
 TOLERANCES = (0.3, 0.03, 0.002)

@@ -12,12 +12,8 @@ from lambdaci.algebra.asymptotics import Direction, degree, diverging
 from lambdaci.algebra.cells import shown
 from lambdaci.algebra.expr import (
     MINUS_ONE,
-    NONNEG,
-    NONZERO,
     ONE,
-    POS,
     ZERO,
-    ZERO_SIGN,
     Add,
     Apply,
     Expr,
@@ -30,17 +26,17 @@ from lambdaci.algebra.expr import (
     is_call,
     mul,
     split,
-    substitute,
     summands,
-    walk,
 )
 from lambdaci.algebra.growth import escapes
 from lambdaci.algebra.integrals import integrate
 from lambdaci.algebra.local import somewhere
 from lambdaci.algebra.normal import normal
-from lambdaci.algebra.points import binomial_in, bound_on
 from lambdaci.algebra.quadrature import unbound
 from lambdaci.algebra.region import Region
+from lambdaci.algebra.sign_sets import NONNEG, NONZERO, POS, ZERO_SIGN
+from lambdaci.algebra.solving import binomial_in, bound_on
+from lambdaci.algebra.traversal import substitute, walk
 from lambdaci.errors import Undecided
 
 MOST_WALLS = 3

@@ -11,13 +11,9 @@ from flint import fmpq
 from lambdaci.algebra import signs as _signs
 from lambdaci.algebra.expr import (
     HALF,
-    NEG,
     ONE,
     PI,
-    POS,
-    STRICT,
     ZERO,
-    ZERO_SIGN,
     Add,
     Call,
     E,
@@ -29,12 +25,9 @@ from lambdaci.algebra.expr import (
     absolute,
     add,
     by_variation,
-    cached,
     call,
-    call_signs,
     collect,
     constant_term,
-    integral,
     is_call,
     is_integer,
     log,
@@ -44,12 +37,13 @@ from lambdaci.algebra.expr import (
     power,
     prime_powers,
     product,
-    rebuild,
     scaled,
     split,
     summands,
 )
 from lambdaci.algebra.ring import Axis, Ring, Term, as_term, factored, from_term
+from lambdaci.algebra.sign_sets import NEG, POS, STRICT, ZERO_SIGN, call_signs
+from lambdaci.algebra.traversal import cached, integral, rebuild
 
 MOST_EXPANDED_TERMS = 20_000
 

@@ -6,7 +6,8 @@ from math import comb
 
 from flint import fmpq, fmpq_mpoly, fmpq_poly
 
-from lambdaci.algebra.expr import (
+from lambdaci.algebra.ring import unwieldy
+from lambdaci.algebra.sign_sets import (
     ANY_SIGN,
     NEG,
     NONZERO,
@@ -18,7 +19,6 @@ from lambdaci.algebra.expr import (
     product_signs,
     sum_signs,
 )
-from lambdaci.algebra.ring import unwieldy
 
 MOST_SPLITS = 6
 MOST_TERMS = 30_000

@@ -5,10 +5,8 @@ from math import comb
 
 from lambdaci.algebra.expr import (
     HALF,
-    NONZERO,
     ONE,
     PI,
-    POS,
     ZERO,
     E,
     Expr,
@@ -22,9 +20,10 @@ from lambdaci.algebra.expr import (
     split,
 )
 from lambdaci.algebra.normal import normal
-from lambdaci.algebra.points import binomial_in
 from lambdaci.algebra.quadratic import log_quadratic
 from lambdaci.algebra.region import Region
+from lambdaci.algebra.sign_sets import NONZERO, POS
+from lambdaci.algebra.solving import binomial_in
 from lambdaci.errors import Undecided
 
 

@@ -6,9 +6,7 @@ from flint import fmpq
 
 from lambdaci.algebra.expr import (
     HALF,
-    NEG,
     ONE,
-    ZERO_SIGN,
     Add,
     Apply,
     Call,
@@ -18,11 +16,12 @@ from lambdaci.algebra.expr import (
     Num,
     Symbol,
     add,
-    cached,
     split,
     summands,
 )
+from lambdaci.algebra.sign_sets import NEG, ZERO_SIGN
 from lambdaci.algebra.signs import signs
+from lambdaci.algebra.traversal import cached
 
 
 @cached

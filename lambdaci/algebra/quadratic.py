@@ -3,22 +3,10 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from lambdaci.algebra.expr import (
-    NEG,
-    ONE,
-    ZERO,
-    ZERO_SIGN,
-    Expr,
-    Symbol,
-    add,
-    is_call,
-    num,
-    partition,
-    split,
-    summands,
-)
+from lambdaci.algebra.expr import ONE, ZERO, Expr, Symbol, add, is_call, num, partition, split, summands
 from lambdaci.algebra.normal import expand, normal
 from lambdaci.algebra.region import Region
+from lambdaci.algebra.sign_sets import NEG, ZERO_SIGN
 
 Form = dict[Expr, Expr]
 """Σ c·log b, as b: c."""

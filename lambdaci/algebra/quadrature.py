@@ -14,9 +14,6 @@ from flint import arb
 
 from lambdaci.algebra.enclosure import Box, enclose
 from lambdaci.algebra.expr import (
-    NEG,
-    NONNEG,
-    NONPOS,
     ONE,
     Add,
     E,
@@ -31,13 +28,14 @@ from lambdaci.algebra.expr import (
     mul,
     partition,
     split,
-    substitute,
     summands,
 )
 from lambdaci.algebra.normal import multiplied_out, normal
 from lambdaci.algebra.quadratic import confined_forms, log_quadratic
 from lambdaci.algebra.region import Region
+from lambdaci.algebra.sign_sets import NEG, NONNEG, NONPOS
 from lambdaci.algebra.signs import signs
+from lambdaci.algebra.traversal import substitute
 from lambdaci.errors import Undecided
 
 MOST_EVALUATIONS = 40_000

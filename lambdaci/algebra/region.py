@@ -7,28 +7,11 @@ from functools import lru_cache
 
 from flint import fmpq, fmpq_mpoly
 
-from lambdaci.algebra.expr import (
-    NEG,
-    NONNEG,
-    NONZERO,
-    ONE,
-    POS,
-    STRICT,
-    ZERO_SIGN,
-    Add,
-    Expr,
-    Interval,
-    Mul,
-    Num,
-    TooLarge,
-    is_call,
-    is_integer,
-    negated,
-    split,
-)
+from lambdaci.algebra.expr import ONE, Add, Expr, Mul, Num, TooLarge, is_call, is_integer, split
 from lambdaci.algebra.normal import essence, normal
 from lambdaci.algebra.positivity import box_signs, coefficients, homogenised
 from lambdaci.algebra.ring import Ring, Term, as_term, axes
+from lambdaci.algebra.sign_sets import NEG, NONNEG, NONZERO, POS, STRICT, ZERO_SIGN, Interval, negated
 from lambdaci.algebra.signs import base_signs, compose, exponentiated, logarithmic, ranges, signs
 from lambdaci.errors import Undecided
 

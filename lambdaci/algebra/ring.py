@@ -7,21 +7,20 @@ from math import comb
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
 from lambdaci.algebra.expr import (
-    NEG,
     ONE,
-    ZERO_SIGN,
     Add,
     Expr,
     Num,
     TooLarge,
     add,
-    cached,
     collect,
     product,
     scaled,
     split,
     summands,
 )
+from lambdaci.algebra.sign_sets import NEG, ZERO_SIGN
+from lambdaci.algebra.traversal import cached
 
 MOST_DEGREE = 400
 MOST_TERMS = 200_000

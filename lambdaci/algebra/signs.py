@@ -7,26 +7,17 @@ from flint import ctx, fmpq
 from lambdaci.algebra import normal as _normal
 from lambdaci.algebra.enclosure import PRECISIONS, ball_signs, enclose, rational, refinements
 from lambdaci.algebra.expr import (
-    ANY_SIGN,
-    NEG,
-    NONZERO,
     ONE,
-    POS,
-    STRICT,
     ZERO,
-    ZERO_SIGN,
     Add,
     Call,
     E,
     Expr,
     Integral,
-    Interval,
     Mul,
     Symbol,
     TooLarge,
     add,
-    cached,
-    call_signs,
     is_call,
     log,
     mul,
@@ -34,12 +25,23 @@ from lambdaci.algebra.expr import (
     power,
     power_signs,
     product,
-    product_signs,
     split,
-    sum_signs,
 )
 from lambdaci.algebra.positivity import box_signs
 from lambdaci.algebra.ring import Ring, as_term
+from lambdaci.algebra.sign_sets import (
+    ANY_SIGN,
+    NEG,
+    NONZERO,
+    POS,
+    STRICT,
+    ZERO_SIGN,
+    Interval,
+    call_signs,
+    product_signs,
+    sum_signs,
+)
+from lambdaci.algebra.traversal import cached
 
 
 def compose(e: Expr, inner: Callable[[Expr], int]) -> int:

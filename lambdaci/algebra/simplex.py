@@ -5,10 +5,11 @@ from typing import Any
 
 from flint import fmpq
 
-from lambdaci.algebra.expr import NEG, NONNEG, NONZERO, POS, ZERO, ZERO_SIGN, Expr, Num, lift
+from lambdaci.algebra.expr import ZERO, Expr, Num, lift
 from lambdaci.algebra.normal import normal
 from lambdaci.algebra.positivity import sign_of
 from lambdaci.algebra.region import Region
+from lambdaci.algebra.sign_sets import NEG, NONNEG, NONZERO, POS, ZERO_SIGN
 from lambdaci.errors import Undecided
 
 CONSTANT, SMALL = -1, -2

@@ -25,7 +25,6 @@ _STATEMENT = r"(?P<a>\w+(?:,\w+)*) ⊥ (?P<b>\w+(?:,\w+)*)(?: \| (?P<c>\w+(?:,\w
 _MATH = re.compile(
     rf"\b{_STATEMENT}|\b(?P<stem>λ̄|[yΛλ])_(?:\{{(?P<set>[\w,]+)\}}|(?P<one>\w+))|\b(?P<y>y\d+)\b"
 )
-_INTERVAL = re.compile(r"\s*([\[(\]])(.+),([^,]+)([\])\[])\s*")
 
 
 def _names(names: Iterable[object], style: Style) -> str:
@@ -137,12 +136,14 @@ def _part(part: Tables, variables: Variables, style: Style) -> tuple[str, str]:
 
 
 def _interval(text: str, style: Style) -> str:
-    found = _INTERVAL.fullmatch(text)
+    from lambdaci.measures.scope import INFINITE, INTERVAL
+
+    found = INTERVAL.fullmatch(text)
     if not found:
         return style.words(text)
     ends = [
         style.row(*[style.sign("−")] * (i == 0), style.letters("∞"))
-        if re.fullmatch(r"\W*(inf|infinity|oo|∞)\s*", end, re.IGNORECASE)
+        if INFINITE.fullmatch(end)
         else formula(end, style)
         for i, end in enumerate(found.group(2, 3))
     ]

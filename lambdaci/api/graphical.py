@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
@@ -12,7 +12,7 @@ from typing import Any
 from lambdaci.errors import BadInput, Undecided, located
 from lambdaci.kernel.problem import Problem
 from lambdaci.measures.chordal import junction_tree
-from lambdaci.measures.faces import connected_sets, count_connected_sets
+from lambdaci.measures.faces import count_connected_sets
 from lambdaci.measures.facts import parse_graph
 from lambdaci.measures.graphs import Graph, components
 from lambdaci.measures.variables import Variables, members
@@ -180,3 +180,20 @@ def read_edges(path: Path) -> list[tuple[str, str]]:
                 f"line {sheet.first.line} could be an edge or a header; write `from,to` above the edges"
             )
     return edges
+
+
+def connected_sets(graph: Graph) -> Iterator[int]:
+    """Lazily, by their lowest node."""
+    near = graph.parents
+    for v in members(graph.nodes):
+        pending = [(1 << v, near[v], (2 << v) - 1)]
+        while pending:
+            face, border, decided = pending.pop()
+            if open_ := border & ~decided:
+                u = next(members(open_))
+                pending += [
+                    (face | 1 << u, border | near[u], decided | 1 << u),
+                    (face, border, decided | 1 << u),
+                ]
+            else:
+                yield face

@@ -13,13 +13,13 @@ from lambdaci.api.problems import Problem, result_of
 from lambdaci.api.results import Result, Verdict
 from lambdaci.api.rulefiles import inline_rules
 from lambdaci.errors import BadInput, Undecided, located
-from lambdaci.kernel.proofs import dump
 from lambdaci.kernel.rules import CLASSES
 from lambdaci.kernel.steps import Setting
 from lambdaci.kernel.verdicts import establish
 from lambdaci.measures.entries import Entry
 from lambdaci.measures.facts import NAMED_CLAIMS, independent, show_fact
 from lambdaci.measures.variables import Variables, members
+from lambdaci.search.export import dump
 
 if TYPE_CHECKING:
     from lambdaci.search.implication.census import Mapper

@@ -13,7 +13,8 @@ from typing import TYPE_CHECKING, Any, cast
 
 from flint import fmpq
 
-from lambdaci.algebra.expr import Expr, Interval, symbol
+from lambdaci.algebra.expr import Expr, symbol
+from lambdaci.algebra.sign_sets import Interval
 from lambdaci.api.problems import Problem, load
 from lambdaci.api.results import Result, Verdict
 from lambdaci.api.tropical import read_weight, tropical_matrix

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 from itertools import count
 from typing import NamedTuple
 
-from lambdaci.kernel.proofs import in_order
 from lambdaci.kernel.steps import Note, Setting, Step
 from lambdaci.kernel.verdicts import VALID, Established
 from lambdaci.measures.facts import Fact, show_fact
+from lambdaci.search.export import in_order
 
 MOST_NOTES = 24
 

@@ -12,8 +12,9 @@ from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from lambdaci.algebra.cells import shown
-from lambdaci.algebra.expr import NONZERO, ZERO_SIGN, Expr, add
+from lambdaci.algebra.expr import Expr, add
 from lambdaci.algebra.local import somewhere
+from lambdaci.algebra.sign_sets import NONZERO, ZERO_SIGN
 from lambdaci.api.checking import substance
 from lambdaci.api.problems import Problem
 from lambdaci.api.results import Verdict

@@ -11,8 +11,9 @@ from typing import Any
 from flint import fmpq, fmpz
 
 from lambdaci import typeset
-from lambdaci.algebra.expr import NONNEG, PI, POS, Add, Apply, Call, E, Expr, Integral, Num, Symbol, split
+from lambdaci.algebra.expr import PI, Add, Apply, Call, E, Expr, Integral, Num, Symbol, split
 from lambdaci.algebra.printing import sides
+from lambdaci.algebra.sign_sets import NONNEG, POS
 from lambdaci.errors import BadInput, quoted
 
 _FUNCTIONS = {"exp": "exp", "log": "log", "Abs": "abs", "sign": "sign", "gamma": "gamma"}

@@ -49,14 +49,14 @@ def _value(problem: Problem, quantity: str, fact: Fact) -> Iterator[Value]:
     from lambdaci.algebra.expr import Num
     from lambdaci.algebra.local import enclosures_near, numerical
     from lambdaci.algebra.normal import normal
-    from lambdaci.kernel.checks.equations import _sides
+    from lambdaci.kernel.checks.equations import sides
 
     if (valid := problem.prove("B")).verdict != Verdict.PROVED:
         yield Value(quantity, None, reason=valid.reason)
         return
     try:
         with located(problem.name):
-            left, _ = _sides(problem.setting, fact)
+            left, _ = sides(problem.setting, fact)
         e = left and normal(left)
     except Undecided as doubt:
         yield Value(quantity, None, reason=str(doubt))

@@ -8,10 +8,11 @@ from typing import Any
 
 from flint import fmpq
 
-from lambdaci.algebra import expr
-from lambdaci.algebra.expr import NEG, NONNEG, POS, ZERO_SIGN, Call, Expr, Num, Symbol, is_integer, split
+from lambdaci.algebra import expr, traversal
+from lambdaci.algebra.expr import Call, Expr, Num, Symbol, is_integer, split
 from lambdaci.algebra.formula import Reader
 from lambdaci.algebra.region import Region
+from lambdaci.algebra.sign_sets import NEG, NONNEG, POS, ZERO_SIGN
 from lambdaci.algebra.syntax import names_in, parse
 from lambdaci.errors import BadInput, Undecided, located, quoted
 from lambdaci.maxlinear.weights import Weight, number
@@ -66,8 +67,8 @@ class Maximum:
         formulas = [*self.terms, *(e for e, _ in self.region.facts)]
         chosen = {x: _value(x, values[x.name]) for e in formulas for x in e.free if x.name in values}
         try:
-            region = Region((expr.substitute(e, chosen), allowed) for e, allowed in self.region.facts)
-            terms = [expr.substitute(term, chosen) for term in self.terms]
+            region = Region((traversal.substitute(e, chosen), allowed) for e, allowed in self.region.facts)
+            terms = [traversal.substitute(term, chosen) for term in self.terms]
         except Undecided as error:
             raise BadInput(str(error)) from None
         if region.empty():

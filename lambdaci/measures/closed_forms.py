@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from itertools import combinations, product
 
-from lambdaci.algebra.expr import HALF, POS, ZERO, Expr, add, call, lift, log, mul
+from lambdaci.algebra.expr import HALF, ZERO, Expr, add, call, lift, log, mul
+from lambdaci.algebra.sign_sets import POS
 from lambdaci.measures.kinds._family import Family
 from lambdaci.measures.kinds.exponent import Exponent
 from lambdaci.measures.kinds.forest import Forest

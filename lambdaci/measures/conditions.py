@@ -2,11 +2,6 @@
 
 from lambdaci.algebra.cells import doubtful_cells, shown
 from lambdaci.algebra.expr import (
-    ANY_SIGN,
-    NEG,
-    NONZERO,
-    POS,
-    ZERO_SIGN,
     Expr,
     Integral,
     by_variation,
@@ -16,7 +11,6 @@ from lambdaci.algebra.expr import (
     exp,
     mul,
     split,
-    substitute,
     summands,
 )
 from lambdaci.algebra.formula import Condition
@@ -26,6 +20,8 @@ from lambdaci.algebra.mass import Mass
 from lambdaci.algebra.normal import normal
 from lambdaci.algebra.points import Point
 from lambdaci.algebra.region import Region
+from lambdaci.algebra.sign_sets import ANY_SIGN, NEG, NONZERO, POS, ZERO_SIGN
+from lambdaci.algebra.traversal import substitute
 from lambdaci.errors import BadInput, Undecided
 
 

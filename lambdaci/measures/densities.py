@@ -8,7 +8,6 @@ from lambdaci import limits
 from lambdaci.algebra.expr import ONE, Expr, add
 from lambdaci.errors import Undecided
 from lambdaci.measures.measure import Measure
-from lambdaci.measures.pieces import Piece
 from lambdaci.measures.variables import members, subset_of
 
 Orthant = Mapping[int, int]
@@ -19,10 +18,6 @@ class Singular(Undecided):
     """There is no density: an atom, a ray or a surface is shown to have mass."""
 
 
-def _signs(piece: Piece) -> dict[int, int]:
-    return {i: piece.region.sign(piece.coordinates[i].scale) for i in members(piece.face)}
-
-
 def modified_density(measure: Measure, orthant: Orthant) -> Expr:
     """λ̄_D on an orthant of a face of ℝ^D, in the sizes of the coordinates; λ_D unless all signs are 0."""
     keep, nonzero = subset_of(orthant), {i: sign for i, sign in orthant.items() if sign}
@@ -30,8 +25,8 @@ def modified_density(measure: Measure, orthant: Orthant) -> Expr:
         return ONE
     terms, sizes = [], measure.sizes(keep)
     for piece in measure.marginal(keep):
-        if piece.face == subset_of(nonzero) and _signs(piece) == nonzero:
-            if len({piece.coordinates[i].latent for i in nonzero} - {None}) == len(nonzero):
+        if piece.face == subset_of(nonzero) and piece.orthant == nonzero:
+            if not piece.singular:
                 terms.append(piece.density_in(piece.chart(0, sizes)))
             elif not piece.mass.zero:
                 reason = f"Λ has no density on the face {{{measure.variables.show(piece.face)}}}"
@@ -45,7 +40,7 @@ def orthants(measure: Measure, keep: int) -> Iterator[dict[int, int]]:
     """All orthants of faces with signs that Λ gives to each coordinate, lower faces first."""
     seen = {i: {0} for i in members(keep)}
     for piece in measure.marginal(keep):
-        for i, sign in _signs(piece).items():
+        for i, sign in piece.orthant.items():
             seen[i].add(sign)
     if prod(map(len, seen.values())) > limits.ORTHANTS:
         raise Undecided(f"there are more than {limits.ORTHANTS:,} faces and orthants")

@@ -28,23 +28,6 @@ def possible_faces(measure: Measure) -> Iterator[int]:
             yield face
 
 
-def connected_sets(graph: Graph) -> Iterator[int]:
-    """Lazily, by their lowest node."""
-    near = graph.parents
-    for v in members(graph.nodes):
-        pending = [(1 << v, near[v], (2 << v) - 1)]
-        while pending:
-            face, border, decided = pending.pop()
-            if open_ := border & ~decided:
-                u = next(members(open_))
-                pending += [
-                    (face | 1 << u, border | near[u], decided | 1 << u),
-                    (face, border, decided | 1 << u),
-                ]
-            else:
-                yield face
-
-
 def count_connected_sets(graph: Graph) -> int:
     """Nodes are decided one by one; what is left falls into components, which are counted apart and once."""
     near = graph.parents

@@ -11,18 +11,10 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from weakref import WeakKeyDictionary
 
-from lambdaci.algebra.expr import (
-    NONZERO,
-    ZERO,
-    ZERO_SIGN,
-    Expr,
-    Num,
-    Symbol,
-    add,
-    coordinate,
-    substitute,
-)
+from lambdaci.algebra.expr import ZERO, Expr, Num, Symbol, add, coordinate
 from lambdaci.algebra.region import Region
+from lambdaci.algebra.sign_sets import NONZERO, ZERO_SIGN
+from lambdaci.algebra.traversal import substitute
 from lambdaci.errors import Undecided
 from lambdaci.measures.measure import Measure
 from lambdaci.measures.pieces import Chart, Coordinate, Piece

@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
 from lambdaci.algebra.cells import switches
-from lambdaci.algebra.expr import POS, ZERO_SIGN, Expr, Function, Symbol, coordinate
+from lambdaci.algebra.expr import Expr, Function, Symbol, coordinate
 from lambdaci.algebra.formula import Condition, Meaning
 from lambdaci.algebra.integrals import integrate
 from lambdaci.algebra.mass import Mass
 from lambdaci.algebra.region import Region
+from lambdaci.algebra.sign_sets import POS, ZERO_SIGN
 from lambdaci.algebra.syntax import parse
 from lambdaci.errors import located, quoted, require, unknown_name
 from lambdaci.measures.conditions import confirm, confirm_bounded

@@ -11,24 +11,12 @@ from itertools import pairwise
 from lambdaci.algebra.asymptotics import limit
 from lambdaci.algebra.cells import cells, switches
 from lambdaci.algebra.derivative import derivative
-from lambdaci.algebra.expr import (
-    MINUS_ONE,
-    ONE,
-    POS,
-    ZERO,
-    Call,
-    Expr,
-    Symbol,
-    add,
-    call,
-    coordinates,
-    mul,
-    split,
-    substitute,
-)
+from lambdaci.algebra.expr import MINUS_ONE, ONE, ZERO, Call, Expr, Symbol, add, call, coordinates, mul, split
 from lambdaci.algebra.normal import normal
-from lambdaci.algebra.points import binomial_in, bound_on
 from lambdaci.algebra.region import Region
+from lambdaci.algebra.sign_sets import POS
+from lambdaci.algebra.solving import binomial_in, bound_on
+from lambdaci.algebra.traversal import substitute
 from lambdaci.errors import Undecided
 from lambdaci.measures.smooth import is_regular, is_smooth
 

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 
-from lambdaci.algebra.expr import NONNEG, NONZERO, ONE, POS, Expr, Symbol, coordinate
+from lambdaci.algebra.expr import ONE, Expr, Symbol, coordinate
 from lambdaci.algebra.formula import Condition, Meaning
+from lambdaci.algebra.sign_sets import NONNEG, NONZERO, POS
 from lambdaci.errors import located
 from lambdaci.measures.conditions import confirm, confirm_bounded
 from lambdaci.measures.entries import Entry

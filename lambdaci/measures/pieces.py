@@ -11,12 +11,13 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from lambdaci.algebra.expr import ONE, ZERO, Expr, Symbol, mul, num, substitute
+from lambdaci.algebra.expr import ONE, ZERO, Expr, Symbol, mul, num
 from lambdaci.algebra.integrals import integrate
 from lambdaci.algebra.mass import Mass
 from lambdaci.algebra.normal import normal
 from lambdaci.algebra.region import Region
-from lambdaci.measures.variables import subset_of
+from lambdaci.algebra.traversal import substitute
+from lambdaci.measures.variables import members, subset_of
 
 
 class Coordinate(NamedTuple):
@@ -55,6 +56,16 @@ class Piece:
     @cached_property
     def face(self) -> int:
         return subset_of(i for i, c in self.coordinates.items() if not self.region.equal(c.scale, ZERO))
+
+    @property
+    def orthant(self) -> dict[int, int]:
+        """The sign of each nonzero coordinate."""
+        return {i: self.region.sign(self.coordinates[i].scale) for i in members(self.face)}
+
+    @property
+    def singular(self) -> bool:
+        """Whether it lies on a Lebesgue null set of its face."""
+        return len({self.coordinates[i].latent for i in members(self.face)} - {None}) < self.face.bit_count()
 
     @cached_property
     def mass(self) -> Mass:

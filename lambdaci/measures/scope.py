@@ -8,36 +8,23 @@ from collections.abc import Mapping
 
 from flint import fmpq
 
-from lambdaci.algebra.expr import (
-    NONNEG,
-    NONZERO,
-    ONE,
-    POS,
-    STRICT,
-    ZERO_SIGN,
-    Expr,
-    Interval,
-    Num,
-    Symbol,
-    add,
-    num,
-    substitute,
-    symbol,
-)
+from lambdaci.algebra.expr import ONE, Expr, Num, Symbol, add, num, symbol
 from lambdaci.algebra.formula import Condition, Definition, Meaning, Reader
 from lambdaci.algebra.normal import essence, normal
-from lambdaci.algebra.points import binomial_in, bound_on
 from lambdaci.algebra.region import Region
+from lambdaci.algebra.sign_sets import NONNEG, NONZERO, POS, STRICT, ZERO_SIGN, Interval
 from lambdaci.algebra.signs import value_range
+from lambdaci.algebra.solving import binomial_in, bound_on
 from lambdaci.algebra.syntax import Tree, parse
+from lambdaci.algebra.traversal import substitute
 from lambdaci.errors import BadInput, Rejected, located, quoted, require
 from lambdaci.measures.conditions import confirm
 from lambdaci.measures.entries import Entry
 from lambdaci.measures.functions import Declaration, read_head
 from lambdaci.measures.variables import Variables
 
-_INTERVAL = re.compile(r"\s*([\[(\]])(.+),([^,]+)([\])\[])\s*")
-_INFINITE = re.compile(r"\s*([-−+]?)(inf|infinity|oo|∞)\s*", re.IGNORECASE)
+INTERVAL = re.compile(r"\s*([\[(\]])(.+),([^,]+)([\])\[])\s*")
+INFINITE = re.compile(r"\s*([-−+]?)(inf|infinity|oo|∞)\s*", re.IGNORECASE)
 
 
 class Scope:
@@ -194,13 +181,13 @@ def _narrowed(old: Interval, lower: bool, end: fmpq, closed: bool) -> Interval |
 
 
 def _read_parameter(name: str, entry: Entry, constants: Scope) -> tuple[Expr, list[tuple[Expr, int]]]:
-    found = _INTERVAL.fullmatch(entry.value) if isinstance(entry.value, str) else None
+    found = INTERVAL.fullmatch(entry.value) if isinstance(entry.value, str) else None
     if not found:
         entry.fail(f'expected an interval such as "(0, 1]", found {quoted(entry.value)}')
     closed = found[1] == "[", found[4] == "]"
     ends: list[Expr | None] = []
     for text, upper in ((found[2], False), (found[3], True)):
-        infinite = _INFINITE.fullmatch(text)
+        infinite = INFINITE.fullmatch(text)
         if infinite and (infinite[1] in ("", "+")) != upper:
             entry.fail("the interval is empty")
         ends.append(None if infinite else normal(constants.defined(Entry(text, entry.place))))

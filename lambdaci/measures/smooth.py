@@ -13,7 +13,6 @@ from lambdaci.algebra.cells import switches
 from lambdaci.algebra.derivative import derivative
 from lambdaci.algebra.expr import (
     MINUS_ONE,
-    NONZERO,
     ONE,
     ZERO,
     Apply,
@@ -27,10 +26,11 @@ from lambdaci.algebra.expr import (
     is_integer,
     split,
     summands,
-    walk,
 )
 from lambdaci.algebra.normal import by_roots, normal
 from lambdaci.algebra.region import Region
+from lambdaci.algebra.sign_sets import NONZERO
+from lambdaci.algebra.traversal import walk
 from lambdaci.errors import Undecided
 
 MOST_FACES = 5000

@@ -45,8 +45,8 @@ def _supports(problem: Problem) -> Iterator[tuple[str, list[Support]] | str]:
     """Where the measure is shown to have mass at one choice of the parameters; or why that is not known."""
     from lambdaci.algebra.cells import shown
     from lambdaci.algebra.enclosure import enclose
-    from lambdaci.algebra.expr import POS, ZERO_SIGN
     from lambdaci.algebra.local import somewhere
+    from lambdaci.algebra.sign_sets import POS, ZERO_SIGN
     from lambdaci.measures.pieces import ORIGIN
     from lambdaci.search.choices import choices
 

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from lambdaci.algebra.expr import ANY_SIGN, NEG, NONZERO, POS, STRICT, ZERO_SIGN, Expr, add, negated, summands
+from lambdaci.algebra.expr import Expr, add, summands
 from lambdaci.algebra.printing import sides
+from lambdaci.algebra.sign_sets import ANY_SIGN, NEG, NONZERO, POS, STRICT, ZERO_SIGN, negated
 from lambdaci.errors import BadInput, Rejected
 from lambdaci.kernel.steps import Setting
 from lambdaci.measures.entries import Entry

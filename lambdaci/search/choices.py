@@ -6,10 +6,12 @@ from functools import partial
 from itertools import islice, product
 from math import factorial
 
-from lambdaci.algebra.expr import NONZERO, Expr, Symbol, num, substitute
+from lambdaci.algebra.expr import Expr, Symbol, num
 from lambdaci.algebra.normal import normal
 from lambdaci.algebra.points import Point, candidates
 from lambdaci.algebra.region import Region
+from lambdaci.algebra.sign_sets import NONZERO
+from lambdaci.algebra.traversal import substitute
 from lambdaci.errors import BadInput
 from lambdaci.kernel.steps import Setting
 from lambdaci.measures.functions import Declaration

@@ -103,18 +103,22 @@ def _intersection(prover: Prover, enumerate_: bool) -> Step | None:
             return prover.infer("graphoid-concatenation", fact, *map(within, halves), apart, e1)
         if found == [whole] or found[0].bit_count() > (MOST_ENUMERATED if enumerate_ else 2):
             raise Rejected("a block has no positive density")
-        cited = dict.fromkeys(map(partial(_instance, prover), instances("L5", found[0], elementary=True)))
+        cited = dict.fromkeys(
+            map(partial(settle_instance, prover), instances("L5", found[0], elementary=True))
+        )
         return prover.infer("graphoid-instances", fact, prover.infer("L4-holds", L4, e1), *cited)
 
     return optional(lambda: prover.infer("graphoid", L5, within(blocks(prover.setting.measure, whole))))
 
 
-def _instance(prover: Prover, instance: tuple[Fact, Fact, Fact]) -> Step:
-    def settles(statement: Fact, holds: bool) -> Step | None:
-        step = prover.decide(unordered(statement))
-        return step if step.fact.holds == holds else None
+def settle_instance(prover: Prover, instance: tuple[Fact, Fact, Fact]) -> Step:
+    """A premise of an axiom fails, or its conclusion holds. What is known comes first, for a short proof."""
 
-    return first_of(partial(settles, *pair) for pair in zip(instance, (False, False, True), strict=True))
+    def shown(fact: Fact) -> Step | None:
+        return step if (step := prover.decide(fact)).fact == fact else None
+
+    wanted = map(unordered, (instance[0].negation(), instance[1].negation(), instance[2]))
+    return first_of(partial(shown, fact) for fact in sorted(wanted, key=lambda fact: not prover.knows(fact)))
 
 
 def conjunction(prover: Prover, facts: list[Fact]) -> list[Step] | Step:

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from functools import cached_property, partial
 
 from lambdaci.errors import BadInput, Undecided
-from lambdaci.kernel.proofs import dump
 from lambdaci.kernel.steps import Setting, Step
 from lambdaci.kernel.verdicts import VALID
 from lambdaci.measures.entries import Tables
 from lambdaci.measures.facts import Fact
 from lambdaci.search.attempts import optional
 from lambdaci.search.choices import Choice, choices, is_fixed, naming, suspects
+from lambdaci.search.export import dump
 from lambdaci.search.prover import Contrary, Prover
 from lambdaci.search.validity import BOUNDED, NONNEGATIVE, condition, shown_or_assumed
 

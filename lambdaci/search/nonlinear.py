@@ -6,9 +6,10 @@ from typing import Any
 import z3
 from flint import fmpq
 
-from lambdaci.algebra.expr import NEG, POS, ZERO_SIGN, Add, Expr, Mul, Num, Symbol, num
+from lambdaci.algebra.expr import Add, Expr, Mul, Num, Symbol, num
 from lambdaci.algebra.points import Point
 from lambdaci.algebra.region import Region
+from lambdaci.algebra.sign_sets import NEG, POS, ZERO_SIGN
 from lambdaci.errors import Undecided
 
 EFFORT = 2_000_000

@@ -4,9 +4,11 @@ from functools import partial
 from itertools import islice
 
 from lambdaci.algebra.cells import doubtful_cells
-from lambdaci.algebra.expr import NONZERO, ZERO_SIGN, coordinates, substitute
+from lambdaci.algebra.expr import coordinates
 from lambdaci.algebra.local import signs_near
 from lambdaci.algebra.region import Region
+from lambdaci.algebra.sign_sets import NONZERO, ZERO_SIGN
+from lambdaci.algebra.traversal import substitute
 from lambdaci.errors import BadInput, Undecided
 from lambdaci.kernel.steps import Setting, Step
 from lambdaci.measures.conditions import at_point

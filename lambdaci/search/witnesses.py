@@ -11,23 +11,13 @@ from typing import Any
 from flint import fmpq
 
 from lambdaci.algebra.cells import doubtful_cells
-from lambdaci.algebra.expr import (
-    NEG,
-    POS,
-    ZERO,
-    ZERO_SIGN,
-    Expr,
-    Symbol,
-    coordinates,
-    is_placeholder,
-    num,
-    substitute,
-    summands,
-)
+from lambdaci.algebra.expr import ZERO, Expr, Symbol, coordinates, is_placeholder, num, summands
 from lambdaci.algebra.local import numerical, signs_near
 from lambdaci.algebra.normal import normal
 from lambdaci.algebra.points import Point, candidates
 from lambdaci.algebra.region import Region
+from lambdaci.algebra.sign_sets import NEG, POS, ZERO_SIGN
+from lambdaci.algebra.traversal import substitute
 from lambdaci.errors import Undecided
 from lambdaci.kernel.checks.minors import written
 from lambdaci.kernel.checks.products import determined, views

@@ -10,9 +10,10 @@ from flint import fmpq
 from mpmath import mp, mpf
 
 from lambdaci.algebra.cells import shown
-from lambdaci.algebra.expr import NEG, POS, ZERO_SIGN, Interval, coordinate, symbol
+from lambdaci.algebra.expr import coordinate, symbol
 from lambdaci.algebra.formula import Definition, Reader
 from lambdaci.algebra.region import Region
+from lambdaci.algebra.sign_sets import NEG, POS, ZERO_SIGN, Interval
 from lambdaci.algebra.syntax import parse
 from lambdaci.errors import BadInput, Undecided
 

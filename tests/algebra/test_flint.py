@@ -3,8 +3,9 @@
 import pytest
 from asking import ask, atom, expect, problem
 
-from lambdaci.algebra.expr import NEG, ZERO_SIGN, Interval, num, symbol
+from lambdaci.algebra.expr import num, symbol
 from lambdaci.algebra.region import Region
+from lambdaci.algebra.sign_sets import NEG, ZERO_SIGN, Interval
 from lambdaci.search.nonlinear import solved
 
 

@@ -9,11 +9,12 @@ from flint import arb, ctx
 from mpmath import mp
 
 from lambdaci.algebra.asymptotics import degree, leading
-from lambdaci.algebra.expr import integral, num, substitute
+from lambdaci.algebra.expr import num
 from lambdaci.algebra.integrals import integrate
 from lambdaci.algebra.mass import Mass
 from lambdaci.algebra.quadrature import quadrature
 from lambdaci.algebra.region import Region
+from lambdaci.algebra.traversal import integral, substitute
 
 X = NAMES["x"]
 # Each wall of an indicator or a maximum is at one of these values of x.

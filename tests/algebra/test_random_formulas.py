@@ -27,12 +27,14 @@ from mpmath import mp
 from lambdaci.algebra.cells import cells, nonzero, shown, switches
 from lambdaci.algebra.derivative import derivative
 from lambdaci.algebra.enclosure import enclose
-from lambdaci.algebra.expr import NEG, NONNEG, NONPOS, NONZERO, POS, ZERO_SIGN, num, substitute
+from lambdaci.algebra.expr import num
 from lambdaci.algebra.lattice import maxima
 from lambdaci.algebra.local import somewhere
 from lambdaci.algebra.normal import expand, normal
 from lambdaci.algebra.region import Region
+from lambdaci.algebra.sign_sets import NEG, NONNEG, NONPOS, NONZERO, POS, ZERO_SIGN
 from lambdaci.algebra.signs import signs
+from lambdaci.algebra.traversal import substitute
 
 MASKS = (NEG, ZERO_SIGN, POS, NONNEG, NONPOS, NONZERO)
 WITH_GAMMA = ("exp", "log", "sqrt", "abs", "max", "min", "ind", "sign", "Phi", "gamma", "exp", "log", "abs")

@@ -8,26 +8,16 @@ from asking import density, expect, problem
 from flint import arb, ctx, fmpq
 
 from lambdaci.algebra.cells import nonzero
-from lambdaci.algebra.expr import (
-    NEG,
-    ONE,
-    POS,
-    ZERO,
-    ZERO_SIGN,
-    Function,
-    apply,
-    coordinate,
-    integral,
-    is_placeholder,
-    substitute,
-)
+from lambdaci.algebra.expr import ONE, ZERO, Function, apply, coordinate, is_placeholder
 from lambdaci.algebra.integrals import integrate
 from lambdaci.algebra.mass import Mass
 from lambdaci.algebra.normal import normal
 from lambdaci.algebra.points import candidates
 from lambdaci.algebra.quadrature import quadrature, unbound
 from lambdaci.algebra.region import Region
+from lambdaci.algebra.sign_sets import NEG, POS, ZERO_SIGN
 from lambdaci.algebra.signs import signs, value_range
+from lambdaci.algebra.traversal import integral, substitute
 from lambdaci.errors import Undecided
 
 X, Y = NAMES["x"], NAMES["y"]

@@ -11,12 +11,12 @@ from implication.ladder_oracle import elementary, holds, in_view, ordinary, rand
 from lambdaci.api.implications import premises
 from lambdaci.errors import BadInput, Rejected
 from lambdaci.kernel.checks.allowed import allowed_faces
-from lambdaci.kernel.proofs import in_order
 from lambdaci.kernel.rules import LETTERS, rulebook
 from lambdaci.kernel.steps import Step
 from lambdaci.kernel.verdicts import establish
 from lambdaci.measures.facts import Fact, parse_fact
 from lambdaci.measures.variables import members
+from lambdaci.search.export import in_order
 from lambdaci.search.implication.prover import LEVELS, Prover
 
 

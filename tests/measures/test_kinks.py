@@ -5,8 +5,9 @@ from asking import expect, exponent, problem
 
 import lambdaci
 from lambdaci.algebra.cells import shown
-from lambdaci.algebra.expr import HALF, ZERO_SIGN, call, coordinate
+from lambdaci.algebra.expr import HALF, call, coordinate
 from lambdaci.algebra.region import Region
+from lambdaci.algebra.sign_sets import ZERO_SIGN
 from lambdaci.measures.kinked import Kinked
 
 PICKANDS = "(1/y1 + 1/y2)*max(y1/(y1 + y2), y2/(y1 + y2), {})"

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from types import CodeType
 
 PAIRS = [(ast.Eq, ast.NotEq), (ast.Lt, ast.LtE), (ast.Gt, ast.GtE), (ast.In, ast.NotIn), (ast.Is, ast.IsNot)]
-PAIRS += [(ast.And, ast.Or), (ast.BitAnd, ast.BitOr), ("all", "any")]
+PAIRS += [(ast.And, ast.Or), (ast.BitAnd, ast.BitOr), ("all", "any"), ("max", "min")]
+PAIRS += [(ast.Add, ast.Sub), (ast.Mult, ast.Div)]
 OTHER = dict(PAIRS) | {second: first for first, second in PAIRS}
 STORING = {"add", "append", "extend", "insert", "pop", "remove", "setdefault", "sort", "update"}
 WORDING = {"fail", "doubt", "located"}
@@ -105,12 +106,21 @@ def changes(node):
                 yield "omit", value, node, changed(node, values=rest) if rest[1:] else rest[0]
         case ast.BinOp(op=ast.BitAnd() | ast.BitOr()) | ast.AugAssign(op=ast.BitAnd() | ast.BitOr()):
             yield "swap &/| in", node, node, changed(node, op=OTHER[type(node.op)]())
+        case ast.BinOp(op=ast.Add() | ast.Sub() | ast.Div()) | ast.AugAssign(op=ast.Add() | ast.Sub()):
+            yield "swap the operator in", node, node, changed(node, op=OTHER[type(node.op)]())
+        case ast.UnaryOp(ast.USub(), operand) if not isinstance(operand, ast.Constant):
+            yield "drop the minus of", node, node, operand
         case ast.Compare(_, ops):
             for i, op in enumerate(ops):
                 new = changed(node, ops=[*ops[:i], OTHER[type(op)](), *ops[i + 1 :]])
                 yield "compare as", new, node, new
-        case ast.Call(ast.Name("all" | "any" as name)):
-            yield "swap all/any in", node, node, changed(node, func=ast.Name(OTHER[name], ast.Load()))
+        case ast.Call(ast.Name("all" | "any" | "max" | "min" as name)):
+            yield (
+                f"swap {'/'.join(sorted((name, OTHER[name])))} in",
+                node,
+                node,
+                changed(node, func=ast.Name(OTHER[name], ast.Load())),
+            )
     for test in conditions(node):
         match test:
             case ast.Compare(ops=[ast.Eq() | ast.NotEq() | ast.In() | ast.NotIn() | ast.Is() | ast.IsNot()]):

@@ -2,7 +2,12 @@
 
 Works on a copy of the tree. Records which tests reach which lines, then puts each fault of `mutants.py`
 into a forked process and runs the tests that reach it, cheapest first, until one fails or the budget is
-spent. Lists the survivors that `reasons.toml` does not explain, and exits with 1 if there are any.
+spent. Lists the survivors that `reasons/` does not explain, and exits with 1 if there are any.
+
+A reason is filed by file, function and the name that is printed, and starts with one of these words.
+equivalent: no input tells it apart. stricter: it can only reject more, or leave more unknown.
+slower: same answer, more work. caught: another check rejects the same input. wording: only a note, a
+message or a hint to search changes. Functions listed as "for the reader" only write notes, and are left out.
 """
 
 import argparse
@@ -98,7 +103,9 @@ class Mutation:
         self.tests, self.killers, self.sound = {}, {}, {}
         if options.memory and options.memory.exists():
             self.tests, self.killers = pickle.loads(options.memory.read_bytes())
-        self.reasons = tomllib.loads((ROOT / OWN / "reasons.toml").read_text(encoding="utf-8"))
+        self.reasons = {}
+        for path in (ROOT / OWN / "reasons").glob("*.toml"):
+            self.reasons |= tomllib.loads(path.read_text(encoding="utf-8"))
         self.unexplained = None
 
     def save(self):

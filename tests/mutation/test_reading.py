@@ -7,8 +7,9 @@ import pytest
 from asking import atom, density, problem, ray
 from mutation.granting import check
 
-from lambdaci.algebra.expr import NEG, NONZERO, ONE, POS, ZERO, ZERO_SIGN, coordinate, num
+from lambdaci.algebra.expr import ONE, ZERO, coordinate, num
 from lambdaci.algebra.region import Region
+from lambdaci.algebra.sign_sets import NEG, NONZERO, POS, ZERO_SIGN
 from lambdaci.errors import BadInput, Rejected, Undecided
 from lambdaci.kernel.problem import Problem
 from lambdaci.kernel.steps import Setting

@@ -9,11 +9,12 @@ from lambdaci.errors import BadInput, Rejected
 from lambdaci.kernel import certificates
 from lambdaci.kernel.premises import violations
 from lambdaci.kernel.problem import Problem
-from lambdaci.kernel.proofs import dump, replay
+from lambdaci.kernel.proofs import replay
 from lambdaci.kernel.rules import Rule, Rulebook, read_rule, read_rulebook
 from lambdaci.kernel.steps import Setting
 from lambdaci.measures.entries import Entry
 from lambdaci.measures.facts import Fact, independent
+from lambdaci.search.export import dump
 
 MEASURE = {"variables": 2, "measure": [ray(1, 1)]}
 MIRROR = {"name": "mine", "premises": ["A _||_ B"], "conclusion": "B _||_ A"}

@@ -17,12 +17,12 @@ import lambdaci
 from lambdaci.api.verifying import verify
 from lambdaci.errors import BadInput, Rejected
 from lambdaci.kernel.checks.minors import written
-from lambdaci.kernel.proofs import dump
 from lambdaci.kernel.rules import rulebook
 from lambdaci.kernel.steps import Step
 from lambdaci.measures.facts import parse_fact
 from lambdaci.measures.fibres import fibres
 from lambdaci.measures.variables import members
+from lambdaci.search.export import dump
 
 KINDS = ["atoms", "atoms", "rays", "rays", "ladder", "recursive", "recursive", "forest", "husler_reiss"]
 RULES = rulebook().rules

@@ -6,11 +6,12 @@ from importlib import import_module
 from pathlib import Path
 
 from lambdaci.algebra.cells import shown
-from lambdaci.algebra.expr import NONZERO, ZERO_SIGN, Expr, coordinates
+from lambdaci.algebra.expr import Expr, coordinates
 from lambdaci.algebra.integrals import evaluated
 from lambdaci.algebra.local import somewhere
 from lambdaci.algebra.normal import normal
 from lambdaci.algebra.region import Region
+from lambdaci.algebra.sign_sets import NONZERO, ZERO_SIGN
 from lambdaci.errors import BadInput, Rejected, Undecided, located, most_useful, quoted, require, unknown_name
 from lambdaci.kernel.checks.values import side_by_side
 from lambdaci.kernel.steps import Note, Setting
@@ -28,7 +29,7 @@ def _quantities() -> list[str]:
     return sorted(path.stem for path in Path(quantities.__path__[0]).glob("[A-Za-z]*.py"))
 
 
-def _sides(setting: Setting, fact: Fact) -> tuple[Expr | None, Expr | None]:
+def sides(setting: Setting, fact: Fact) -> tuple[Expr | None, Expr | None]:
     if not isinstance(fact.detail, Equation):
         raise Rejected("the fact has no equation")
     name, arguments, formula = fact.detail
@@ -62,7 +63,7 @@ def _confirm_different(left: Expr, right: Expr, region: Region, names: tuple[str
 
 
 def equal(setting: Setting, fact: Fact, premises: Sequence[Fact], witness: Entry) -> Note:
-    left, right = _sides(setting, fact)
+    left, right = sides(setting, fact)
     if left is None or right is None:
         require(left is right, "one side is infinite and the other is not shown to be")
         return ()
@@ -72,7 +73,7 @@ def equal(setting: Setting, fact: Fact, premises: Sequence[Fact], witness: Entry
 
 def different(setting: Setting, fact: Fact, premises: Sequence[Fact], witness: Entry) -> Note:
     try:
-        left, right = _sides(setting, fact)
+        left, right = sides(setting, fact)
     except Singular as singular:
         return [[str(singular)]]
     if left is None or right is None:

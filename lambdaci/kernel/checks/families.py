@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TypeVar
 
-from lambdaci.algebra.expr import POS
+from lambdaci.algebra.sign_sets import POS
 from lambdaci.errors import Rejected, located, require
 from lambdaci.kernel.checks import equations
 from lambdaci.kernel.checks.logic import graph_of

@@ -5,7 +5,7 @@ from itertools import combinations
 from math import prod
 
 from lambdaci.algebra.cells import shown
-from lambdaci.algebra.expr import POS
+from lambdaci.algebra.sign_sets import POS
 from lambdaci.errors import require
 from lambdaci.kernel.checks.logic import graph_of, instances, local_basis, unordered
 from lambdaci.kernel.steps import Note, Setting

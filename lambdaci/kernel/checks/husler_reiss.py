@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from itertools import product
 
-from lambdaci.algebra.expr import NONZERO, ZERO_SIGN, Expr, lift
+from lambdaci.algebra.expr import Expr, lift
+from lambdaci.algebra.sign_sets import NONZERO, ZERO_SIGN
 from lambdaci.errors import Rejected, require
 from lambdaci.kernel.checks.families import alone
 from lambdaci.kernel.checks.logic import graph_of

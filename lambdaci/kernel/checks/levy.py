@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from lambdaci.algebra.expr import ONE, call, substitute
+from lambdaci.algebra.expr import ONE, call
 from lambdaci.algebra.mass import Mass
+from lambdaci.algebra.traversal import substitute
 from lambdaci.errors import Rejected
 from lambdaci.kernel.steps import Note, Setting
 from lambdaci.measures.entries import Entry

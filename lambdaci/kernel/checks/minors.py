@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 
-from lambdaci.algebra.expr import NEG, NONZERO, POS, ZERO_SIGN, Expr, coordinates, substitute
+from lambdaci.algebra.expr import Expr, coordinates
 from lambdaci.algebra.local import signs_near, somewhere
+from lambdaci.algebra.sign_sets import NEG, NONZERO, POS, ZERO_SIGN
+from lambdaci.algebra.traversal import substitute
 from lambdaci.errors import Rejected, require
 from lambdaci.kernel.checks.values import side_by_side
 from lambdaci.kernel.steps import Note, Setting

@@ -5,9 +5,10 @@ from functools import lru_cache
 from itertools import combinations_with_replacement, product
 
 from lambdaci.algebra.cells import doubtful_cells, nonzero
-from lambdaci.algebra.expr import ONE, ZERO, ZERO_SIGN, Expr
+from lambdaci.algebra.expr import ONE, ZERO, Expr
 from lambdaci.algebra.integrals import around
 from lambdaci.algebra.normal import normal
+from lambdaci.algebra.sign_sets import ZERO_SIGN
 from lambdaci.errors import Undecided
 from lambdaci.kernel.steps import Note, Setting
 from lambdaci.measures.entries import Entry

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import product
 
-from lambdaci.algebra.expr import POS
+from lambdaci.algebra.sign_sets import POS
 from lambdaci.errors import Rejected, require
 from lambdaci.kernel.checks.logic import graph_of
 from lambdaci.kernel.steps import Note, Setting

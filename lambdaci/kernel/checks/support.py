@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from lambdaci.algebra.expr import ZERO_SIGN
+from lambdaci.algebra.sign_sets import ZERO_SIGN
 from lambdaci.errors import Rejected, located, most_useful, require
 from lambdaci.kernel.steps import Note, Setting
 from lambdaci.measures.entries import Entry

@@ -2,10 +2,11 @@
 
 from contextlib import suppress
 
-from lambdaci.algebra.expr import Expr, substitute
+from lambdaci.algebra.expr import Expr
 from lambdaci.algebra.local import enclosures_near, numerical
 from lambdaci.algebra.normal import normal
 from lambdaci.algebra.points import Point
+from lambdaci.algebra.traversal import substitute
 from lambdaci.errors import Undecided
 
 

@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 from lambdaci.algebra.asymptotics import degree
 from lambdaci.algebra.cells import shown
-from lambdaci.algebra.expr import NONNEG, POS, ZERO, ZERO_SIGN, Expr, coordinate, lift, substitute
+from lambdaci.algebra.expr import ZERO, Expr, coordinate, lift
 from lambdaci.algebra.formula import Condition
 from lambdaci.algebra.integrals import integrate
+from lambdaci.algebra.sign_sets import NONNEG, POS, ZERO_SIGN
+from lambdaci.algebra.traversal import substitute
 from lambdaci.measures.entries import Entry
 from lambdaci.measures.kinds._family import Family
 from lambdaci.measures.kinds._graphical import densities

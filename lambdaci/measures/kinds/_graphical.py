@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 
 from lambdaci.algebra.cells import shown
-from lambdaci.algebra.expr import POS, Expr, add, call
+from lambdaci.algebra.expr import Expr, add, call
+from lambdaci.algebra.sign_sets import POS
 from lambdaci.errors import Undecided
 from lambdaci.measures.graphs import Graph
 from lambdaci.measures.part import Part, Source
@@ -35,14 +36,13 @@ def densities(source: Source, parts: Iterable[Part], keep: int) -> dict[Orthant,
     sizes = {i: source.size(i) for i in members(keep)}
     for part in parts:
         for piece in part.pieces(keep) if part.on & keep else ():
-            shown = {i: piece.coordinates[i] for i in members(piece.face)}
-            if len({c.latent for c in shown.values()} - {None}) < len(shown):
+            if piece.singular:
                 if not piece.mass.zero:
                     cause = "only densities can be joined, and this part has an atom or a ray off the axes"
                     if piece.mass.positive:
                         part.source.entry.fail(cause)
                     raise piece.mass.doubt(f"{part.source.entry.place}: {cause}")
-            elif shown:
-                orthant = frozenset((i, source.region.sign(c.scale)) for i, c in shown.items())
-                terms.setdefault(orthant, []).append(piece.density_in(piece.chart(0, sizes)))
+            elif piece.face:
+                density = piece.density_in(piece.chart(0, sizes))
+                terms.setdefault(frozenset(piece.orthant.items()), []).append(density)
     return {orthant: add(*found) for orthant, found in terms.items()}

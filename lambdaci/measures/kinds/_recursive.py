@@ -6,7 +6,8 @@ from typing import Any, ClassVar
 
 from flint import fmpq
 
-from lambdaci.algebra.expr import NONNEG, ONE, POS, ZERO, Expr, Num, lift
+from lambdaci.algebra.expr import ONE, ZERO, Expr, Num, lift
+from lambdaci.algebra.sign_sets import NONNEG, POS
 from lambdaci.algebra.tropical import parents_first, path_sums
 from lambdaci.errors import located
 from lambdaci.measures.conditions import confirm_bounded

@@ -5,12 +5,13 @@ from itertools import combinations
 
 from flint import fmpq
 
-from lambdaci.algebra.expr import ZERO_SIGN, Num, lift
+from lambdaci.algebra.expr import Num, lift
 from lambdaci.algebra.normal import normal
+from lambdaci.algebra.sign_sets import ZERO_SIGN
 from lambdaci.measures.entries import Entry
 from lambdaci.measures.matrices import MOST_SYMBOLIC, Matrix, Number, rational
+from lambdaci.measures.numerals import TRUSTED_DIGITS, digits
 from lambdaci.measures.part import Source
-from lambdaci.measures.rounding import TRUSTED_DIGITS, digits
 
 _PLAIN = re.compile(r"(-?[0-9]{1,999})(?:\.([0-9]{1,999})|/([1-9][0-9]{0,999}))?")
 

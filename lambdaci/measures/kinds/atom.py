@@ -1,6 +1,7 @@
 """A point mass."""
 
-from lambdaci.algebra.expr import ONE, POS, ZERO, add
+from lambdaci.algebra.expr import ONE, ZERO, add
+from lambdaci.algebra.sign_sets import POS
 from lambdaci.measures.part import Explicit, Part, Source
 from lambdaci.measures.pieces import Coordinate
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from lambdaci.algebra.expr import POS, Expr, add, call, mul
+from lambdaci.algebra.expr import Expr, add, call, mul
+from lambdaci.algebra.sign_sets import POS
 from lambdaci.measures.kinds._family import PowerOfSum
 from lambdaci.measures.part import Part, Source
 

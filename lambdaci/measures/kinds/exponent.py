@@ -12,10 +12,7 @@ from itertools import combinations, product
 
 from lambdaci.algebra.cells import switches
 from lambdaci.algebra.expr import (
-    NEG,
-    NONNEG,
     ONE,
-    ZERO_SIGN,
     Expr,
     Symbol,
     add,
@@ -23,7 +20,6 @@ from lambdaci.algebra.expr import (
     call,
     coordinate,
     coordinates,
-    substitute,
     summands,
 )
 from lambdaci.algebra.formula import Condition
@@ -31,6 +27,8 @@ from lambdaci.algebra.lattice import Power, lattice, maxima
 from lambdaci.algebra.local import signs_near
 from lambdaci.algebra.normal import normal
 from lambdaci.algebra.points import candidates
+from lambdaci.algebra.sign_sets import NEG, NONNEG, ZERO_SIGN
+from lambdaci.algebra.traversal import substitute
 from lambdaci.errors import BadInput, Undecided
 from lambdaci.measures.conditions import at_point, confirm
 from lambdaci.measures.kinked import Kinked

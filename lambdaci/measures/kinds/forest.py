@@ -8,9 +8,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
 
-from lambdaci.algebra.expr import NONNEG, ONE, POS, ZERO_SIGN, Expr, mul, substitute
+from lambdaci.algebra.expr import ONE, Expr, mul
 from lambdaci.algebra.formula import Condition
 from lambdaci.algebra.mass import Mass
+from lambdaci.algebra.sign_sets import NONNEG, POS, ZERO_SIGN
+from lambdaci.algebra.traversal import substitute
 from lambdaci.measures.chordal import undirected
 from lambdaci.measures.conditions import confirm_bounded
 from lambdaci.measures.graphs import Graph

@@ -7,8 +7,9 @@ of their λ_C over the product of those λ_S.
 from collections.abc import Iterator
 from functools import cached_property
 
-from lambdaci.algebra.expr import ZERO, ZERO_SIGN, Expr, num
+from lambdaci.algebra.expr import ZERO, Expr, num
 from lambdaci.algebra.formula import Condition
+from lambdaci.algebra.sign_sets import ZERO_SIGN
 from lambdaci.measures.chordal import Clique, junction_tree, union_of_cliques
 from lambdaci.measures.entries import Entry
 from lambdaci.measures.graphs import Graph

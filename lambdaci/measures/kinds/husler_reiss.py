@@ -5,15 +5,17 @@ from functools import cached_property
 
 from flint import fmpq
 
-from lambdaci.algebra.expr import NONNEG, POS, ZERO_SIGN, Expr, Num, lift
+from lambdaci.algebra.expr import Expr, Num, lift
 from lambdaci.algebra.formula import Condition
+from lambdaci.algebra.sign_sets import NONNEG, POS, ZERO_SIGN
 from lambdaci.measures.chordal import junction_tree, undirected
 from lambdaci.measures.entries import Entry
 from lambdaci.measures.kinds._family import Family
 from lambdaci.measures.kinds._squares import cell, is_noise, number, symmetric, uniform
 from lambdaci.measures.matrices import Matrix, block, definite_order, pivots, rational, tidy
+from lambdaci.measures.numerals import radii
 from lambdaci.measures.part import Part, Source
-from lambdaci.measures.rounding import Sensitivity, radii
+from lambdaci.measures.rounding import Sensitivity
 from lambdaci.measures.variables import members
 from lambdaci.measures.variograms import Variogram, completed, from_precision
 

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from flint import fmpq
 
-from lambdaci.algebra.expr import ANY_SIGN, NONZERO, ONE, ZERO_SIGN, Expr, add
+from lambdaci.algebra.expr import ONE, Expr, add
+from lambdaci.algebra.sign_sets import ANY_SIGN, NONZERO, ZERO_SIGN
 from lambdaci.algebra.tropical import path_sums
 from lambdaci.measures.kinds._recursive import Recursive
 from lambdaci.measures.part import Part, Source

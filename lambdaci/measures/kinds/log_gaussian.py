@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
-from lambdaci.algebra.expr import HALF, NONNEG, ONE, Expr, call, coordinate, integral, log, phi
+from lambdaci.algebra.expr import HALF, ONE, Expr, call, coordinate, log, phi
+from lambdaci.algebra.sign_sets import NONNEG
+from lambdaci.algebra.traversal import integral
 from lambdaci.measures.kinds._family import Family
 from lambdaci.measures.part import Part, Source, T
 from lambdaci.measures.pieces import Piece

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from lambdaci.algebra.expr import NONNEG, POS, Expr, add, mul
+from lambdaci.algebra.expr import Expr, add, mul
+from lambdaci.algebra.sign_sets import NONNEG, POS
 from lambdaci.measures.kinds._family import PowerOfSum
 from lambdaci.measures.part import Part, Source
 

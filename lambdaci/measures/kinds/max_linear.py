@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from flint import fmpq
 
-from lambdaci.algebra.expr import NONNEG, POS, Expr
+from lambdaci.algebra.expr import Expr
+from lambdaci.algebra.sign_sets import NONNEG, POS
 from lambdaci.measures.kinds._recursive import Recursive, within_reach
 from lambdaci.measures.part import Part, Source
 from lambdaci.measures.pieces import Piece

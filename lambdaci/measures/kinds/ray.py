@@ -1,6 +1,7 @@
 """The image of radial(t) dt under t ↦ t·direction."""
 
-from lambdaci.algebra.expr import POS, ZERO, add
+from lambdaci.algebra.expr import ZERO, add
+from lambdaci.algebra.sign_sets import POS
 from lambdaci.measures.part import Explicit, Part, Source, T
 
 

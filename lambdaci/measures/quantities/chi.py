@@ -2,8 +2,9 @@
 
 from lambdaci.algebra.asymptotics import degree, limit
 from lambdaci.algebra.cells import shown
-from lambdaci.algebra.expr import ONE, POS, ZERO, Expr, call, coordinate
+from lambdaci.algebra.expr import ONE, ZERO, Expr, call, coordinate
 from lambdaci.algebra.normal import normal
+from lambdaci.algebra.sign_sets import POS
 from lambdaci.errors import BadInput
 from lambdaci.measures.kinds.forest import Forest
 from lambdaci.measures.kinds.log_gaussian import LogGaussian

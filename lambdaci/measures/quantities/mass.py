@@ -4,24 +4,13 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import combinations, pairwise
 
 from lambdaci.algebra.cells import shown
-from lambdaci.algebra.expr import (
-    NONNEG,
-    NONZERO,
-    ONE,
-    POS,
-    ZERO,
-    ZERO_SIGN,
-    Expr,
-    add,
-    call,
-    coordinate,
-    mul,
-    substitute,
-)
+from lambdaci.algebra.expr import ONE, ZERO, Expr, add, call, coordinate, mul
 from lambdaci.algebra.integrals import integrate
 from lambdaci.algebra.mass import Mass
 from lambdaci.algebra.region import Region
+from lambdaci.algebra.sign_sets import NONNEG, NONZERO, POS, ZERO_SIGN
 from lambdaci.algebra.syntax import Tree, names_in, parse
+from lambdaci.algebra.traversal import substitute
 from lambdaci.errors import BadInput, Undecided
 from lambdaci.measures.closed_forms import MOST_ALTERNATING, box_mass
 from lambdaci.measures.entries import Entry

@@ -1,12 +1,10 @@
 """Whether a measure satisfies one of (L1)–(L5)."""
 
-from functools import partial
-
 from lambdaci.errors import Undecided
-from lambdaci.kernel.checks.logic import instances, unordered
+from lambdaci.kernel.checks.logic import instances
 from lambdaci.kernel.steps import Step
 from lambdaci.measures.facts import Fact
-from lambdaci.search.attempts import first_of
+from lambdaci.search.graphical import settle_instance
 from lambdaci.search.prover import Prover
 
 MOST_INSTANCES = 200_000
@@ -22,11 +20,8 @@ def decide(prover: Prover, fact: Fact) -> Step:
     for count, statements in enumerate(instances(fact.kind, prover.setting.variables.all, bool(l4))):
         if count > MOST_INSTANCES:
             raise Undecided(f"({fact.kind}) has more than {MOST_INSTANCES:,} instances on these variables")
-        # What is known already is tried first, to keep the proof short.
-        wanted = map(unordered, (statements[0].negation(), statements[1].negation(), statements[2]))
-        order = sorted(wanted, key=lambda statement: not prover.knows(statement))
         try:
-            cited[first_of(partial(_shown, prover, statement) for statement in order)] = None
+            cited[settle_instance(prover, statements)] = None
         except Undecided as failure:
             if failure.on:
                 raise
@@ -37,7 +32,3 @@ def decide(prover: Prover, fact: Fact) -> Step:
     if doubt:
         raise doubt
     return prover.infer(f"{fact.kind}-instances", fact, *cited)
-
-
-def _shown(prover: Prover, fact: Fact) -> Step | None:
-    return step if (step := prover.decide(fact)).fact == fact else None

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING
 
-from lambdaci.algebra.expr import NONZERO
+from lambdaci.algebra.sign_sets import NONZERO
 from lambdaci.kernel.checks.logic import graph_of
 from lambdaci.kernel.steps import Step
 from lambdaci.measures.facts import Fact

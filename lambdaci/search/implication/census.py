@@ -12,11 +12,11 @@ from lambdaci.errors import BadInput
 from lambdaci.kernel.checks.logic import instances, weaker
 from lambdaci.kernel.premises import DEFINING, Triple
 from lambdaci.kernel.problem import Problem
-from lambdaci.kernel.proofs import dump
 from lambdaci.kernel.steps import Setting
 from lambdaci.kernel.verdicts import establish
 from lambdaci.measures.facts import independent, show_fact
 from lambdaci.measures.variables import Variables, members, subset_of
+from lambdaci.search.export import dump
 from lambdaci.search.implication.columns import search
 from lambdaci.search.implication.consequences import deciding_statements, sift
 from lambdaci.search.implication.prover import LEVELS

@@ -8,12 +8,12 @@ from lambdaci.kernel.checks.logic import graph_of, has_fewer_separations, instan
 from lambdaci.kernel.checks.premises import supposing
 from lambdaci.kernel.checks.tables import evaluate
 from lambdaci.kernel.premises import AXIOMS, Triple, check_kind
-from lambdaci.kernel.proofs import dump
 from lambdaci.kernel.steps import Setting, Step
 from lambdaci.measures.entries import Tables
 from lambdaci.measures.facts import Fact
 from lambdaci.measures.tables import Model, Table
 from lambdaci.measures.variables import members
+from lambdaci.search.export import dump
 from lambdaci.search.implication.paths import ray
 from lambdaci.search.implication.prover import LEVELS, SMALL, Prover
 from lambdaci.search.implication.refuter import AT_ONCE, ZERO, Refuter, parts_of
