@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import chain
+from operator import attrgetter
 from typing import Any, TypeVar
 from weakref import ref
 from zlib import crc32
@@ -193,12 +194,13 @@ class Integral(Expr):
 _nodes: dict[object, Callable[[], Any]] = {}
 _ABSENT: Callable[[], None] = type(None)
 _NOTHING: frozenset[Symbol] = frozenset()
+_KEY = attrgetter("key")
 Node = TypeVar("Node", bound=Expr)
 
 
-def _finish(node: Node, identity: object, tag: int, signs: int) -> Node:
+def _finish(node: Node, identity: object, tag: int, signs: int, children: Iterable[Expr]) -> Node:
     free, varies, size, binders, keys = _NOTHING, False, 1, 0, [tag]
-    for child in node.children:
+    for child in children:
         keys.append(child.key)
         if child.free:
             free = free | child.free if free else child.free
@@ -213,21 +215,16 @@ def _finish(node: Node, identity: object, tag: int, signs: int) -> Node:
     return node
 
 
-def _tag(value: fmpq) -> int:
-    # Python hashes -1 and -2 alike, so the sign is kept apart.
-    return hash((abs(int(value.p)), int(value.q), value < 0))
-
-
 def num(value: int | fmpz | fmpq) -> Num:
     identity = (value, 1) if isinstance(value, int) else (int(value.numerator), int(value.denominator))
     node: Num | None = _nodes.get(identity, _ABSENT)()
     if node is None:
-        value = fmpq(value)
-        if value.height_bits() > MOST_BITS:
+        node, (p, q) = Num(), identity
+        node.value = fmpq(value)
+        if node.value.height_bits() > MOST_BITS:
             raise TooLarge(f"a number has more than {limits.DIGITS:,} digits")
-        node = Num()
-        node.value = value
-        _finish(node, identity, _tag(value), POS if value > 0 else NEG if value < 0 else ZERO_SIGN)
+        # Python hashes -1 and -2 alike, so the sign is kept apart.
+        _finish(node, identity, hash((abs(p), q, p < 0)), POS if p > 0 else NEG if p else ZERO_SIGN, ())
     return node
 
 
@@ -245,7 +242,7 @@ def symbol(name: str, range: Interval = POSITIVE, varies: bool = False, binders:
     if node is None:
         node = Symbol()
         node.name, node.range = name, range
-        _finish(node, identity, crc32(name.encode()), range.signs)
+        _finish(node, identity, crc32(name.encode()), range.signs, ())
         node.free, node.varies, node.binders = frozenset([node]), varies, binders
     return node
 
@@ -323,7 +320,7 @@ def product(coefficient: fmpq, factors: Factors) -> Expr:
         for base, exponent in factors:
             if base.signs != POS:
                 signs = product_signs(signs, power_signs(base.signs, exponent))
-        _finish(node, identity, constant.key, signs)
+        _finish(node, identity, constant.key, signs, chain(*factors))
     return node
 
 
@@ -341,12 +338,12 @@ def add(*terms: Expr) -> Expr:
     found = [x if isinstance(x, Expr) else product(x, factors) for factors, x in alike.items() if x]
     if len(found) < 2:
         return found[0] if found else ZERO
-    identity = tuple(sorted(found, key=lambda term: term.key))
+    identity = tuple(sorted(found, key=_KEY))
     node: Add | None = _nodes.get(identity, _ABSENT)()
     if node is None:
         node = Add()
         node.terms = identity
-        _finish(node, identity, 1, sum_signs(term.signs for term in found))
+        _finish(node, identity, 1, sum_signs([term.signs for term in found]), identity)
     return node
 
 
@@ -366,11 +363,7 @@ def collect(coefficient: fmpq, powers: Iterable[tuple[Expr, Expr]]) -> Expr:
     """Multiply powers whose bases are fit to be factors, adding the exponents of equal bases."""
     exponents: dict[Expr, Expr] = {}
     for base, exponent in powers:
-        old = exponents.get(base)
-        if isinstance(old, Num) and isinstance(exponent, Num):
-            exponents[base] = num(old.value + exponent.value)
-        else:
-            exponents[base] = exponent if old is None else add(old, exponent)
+        exponents[base] = add(exponents[base], exponent) if base in exponents else exponent
     factors = []
     for base, exponent in exponents.items():
         if isinstance(base, Num) and (whole := constant_term(exponent).floor()):
@@ -389,7 +382,7 @@ def constant_term(e: Expr) -> fmpq:
 def _raised(value: fmpq, exponent: int) -> fmpq:
     if not value and exponent < 0:
         raise Undefined("division by zero")
-    if value in (0, 1, -1):
+    if value.height_bits() <= 1:
         return value ** (2 - exponent % 2)
     if (value.height_bits() - 1) * abs(exponent) > MOST_BITS:
         raise TooLarge(f"a number has more than {limits.DIGITS:,} digits")
@@ -415,6 +408,8 @@ def power(base: Expr, exponent: Expr) -> Expr:
     coefficient, factors = split(base)
     if isinstance(exponent, Num) and exponent.value.q == 1:
         whole = exponent.value
+        if factors and factors[0][0] is base:
+            return product(_UNIT, ((base, exponent),))
         return collect(_raised(coefficient, int(whole.p)), [(b, scaled(k, whole)) for b, k in factors])
     if base is ZERO:
         if exponent.signs != POS:
@@ -433,7 +428,7 @@ def _call(name: str, args: tuple[Expr, ...]) -> Call:
     if node is None:
         node = Call()
         node.name, node.args = name, args
-        _finish(node, identity, crc32(name.encode()) + 1, call_signs(name, [arg.signs for arg in args]))
+        _finish(node, identity, crc32(name.encode()) + 1, call_signs(name, [arg.signs for arg in args]), args)
     return node
 
 
@@ -451,7 +446,7 @@ def call(name: str, *args: Expr) -> Expr:
         if numbers := [x.value for x in flat if isinstance(x, Num)]:
             best = num(max(numbers) if name == "max" else min(numbers))
             flat = {x for x in flat if not isinstance(x, Num)} | {best}
-        ordered = tuple(sorted(flat, key=lambda x: x.key))
+        ordered = tuple(sorted(flat, key=_KEY))
         return ordered[0] if len(ordered) == 1 else _call(name, ordered)
     (x,) = args
     if name == "abs" and x.signs & NONZERO != NONZERO:
@@ -488,7 +483,7 @@ def apply(function: Function, *args: Expr) -> Expr:
     if node is None:
         node = Apply()
         node.function, node.args = function, args
-        _finish(node, identity, crc32(function.name.encode()) + 2, POS)
+        _finish(node, identity, crc32(function.name.encode()) + 2, POS, args)
         node.free |= {symbol(f"{function.name}()")}
     return node
 
@@ -500,7 +495,7 @@ def bound_integral(body: Expr, variable: Symbol) -> Expr:
     if node is None:
         node = Integral()
         node.body, node.variable = body, variable
-        _finish(node, identity, 3, ANY_SIGN if body.signs & NONZERO == NONZERO else body.signs)
+        _finish(node, identity, 3, ANY_SIGN if body.signs & NONZERO == NONZERO else body.signs, (body,))
         node.free = body.free - {variable} | {SOME_INTEGRAL}
         node.varies = any(x.varies for x in node.free)
         node.binders = max(node.binders, variable.binders)

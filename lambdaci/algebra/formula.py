@@ -96,26 +96,27 @@ class Reader:
             self.conditions.append(Condition(e, allowed, cause))
 
     def _read(self, tree: Tree, local: Mapping[str, Expr], depth: int) -> Expr:
-        _check_limits(depth, 0)
-        if tree.op == "number":
-            return num(exact(tree.text))
-        if tree.op == "name" and tree.text in local:
-            return local[tree.text]
-        if tree.op == "compare":
+        op, text, operands, operators = tree
+        if op == "number":
+            return num(int(text) if len(text) < 20 and text.isdigit() else exact(text))
+        if op == "name" and text in local:
+            return local[text]
+        if op == "compare":
             raise BadInput("a comparison belongs inside ind(…)")
         start = len(self.conditions)
-        if tree.op in ("name", "call"):
+        _check_limits(depth, 0)
+        if op in ("name", "call"):
             result = self._named(tree, local, depth + 1)
         else:
-            args = [self._read(arg, local, depth + 1) for arg in tree.args]
-            if tree.op == "sum":
-                result = add(*(-x if sign == "-" else x for x, sign in zip(args, tree.signs, strict=True)))
-            elif tree.op == "power":
+            args = [self._read(arg, local, depth + 1) for arg in operands]
+            if op == "sum":
+                result = add(*[-x if sign == "-" else x for x, sign in zip(args, operators, strict=True)])
+            elif op == "power":
                 result = self._power(*args)
             else:
-                pairs = zip(args, tree.signs, strict=True)
-                result = mul(*(self._power(x, MINUS_ONE) if sign == "/" else x for x, sign in pairs))
-                self._guard(start, args, tree.signs)
+                pairs = zip(args, operators, strict=True)
+                result = mul(*[self._power(x, MINUS_ONE) if sign == "/" else x for x, sign in pairs])
+                self._guard(start, args, operators)
         _check_limits(0, result.size)
         return result
 
@@ -162,7 +163,7 @@ class Reader:
 
     def _named(self, tree: Tree, local: Mapping[str, Expr], depth: int) -> Expr:
         name = tree.text
-        meaning = local.get(name, self.names.get(name))
+        meaning = local.get(name) or self.names.get(name)
         if isinstance(meaning, str) and (tree.op == "name" or name not in BUILT_IN):
             raise BadInput(meaning)
         if tree.op == "name":

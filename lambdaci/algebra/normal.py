@@ -4,6 +4,7 @@ It equals the formula wherever that is defined. If it is zero, so is the formula
 """
 
 from collections.abc import Iterable
+from functools import reduce
 from math import factorial
 
 from flint import fmpq
@@ -21,6 +22,7 @@ from lambdaci.algebra.expr import (
     Integral,
     Mul,
     Num,
+    Symbol,
     TooLarge,
     absolute,
     add,
@@ -176,6 +178,11 @@ def _sum(e: Expr) -> Expr:
     """Factor a sum of normal forms."""
     if not isinstance(e, Add):
         return e
+    coefficients, factors = zip(*map(split, e.terms), strict=True)
+    if all(not f or (len(f) == 1 and isinstance(f[0][0], Symbol) and f[0][1] is ONE) for f in factors):
+        # The commonest sums are linear, and so irreducible.
+        content = reduce(fmpq.gcd, coefficients)
+        return scaled(_oriented(e if content == 1 else add(scaled(e, 1 / content))), content)
     common, terms = common_factor([as_term(term) for term in e.terms])
     ring = Ring([terms])
     (polynomial,) = ring.polynomials
@@ -183,8 +190,8 @@ def _sum(e: Expr) -> Expr:
         return ZERO
     if ring.reducible(polynomial):
         return _tidy(mul(from_term(fmpq(1), common.items()), _sum(ring.formula(polynomial))))
-    constant, factors = factored(polynomial)
-    bases = (power(_oriented(ring.formula(factor)), num(int(count))) for factor, count in factors)
+    constant, parts = factored(polynomial)
+    bases = (power(_oriented(ring.formula(factor)), num(int(count))) for factor, count in parts)
     return _tidy(mul(from_term(constant, common.items()), *bases))
 
 

@@ -1,6 +1,7 @@
 """A linear program in exact arithmetic, whose entries may be formulas in the parameters."""
 
 from collections.abc import Callable, Sequence
+from operator import pos
 from typing import Any
 
 from flint import fmpq
@@ -40,7 +41,7 @@ class _Tableau:
     def __init__(self, equations: list[dict[int, Expr]], region: Region) -> None:
         numbers = all(isinstance(x, Num) for equation in equations for x in equation.values())
         self.region = region
-        self.tidy: Callable[[Any], Any] = (lambda x: x) if numbers else normal
+        self.tidy: Callable[[Any], Any] = pos if numbers else normal
         self.signs: Callable[[Any], int] = sign_of if numbers else region.signs
         self.zero: Any = fmpq(0) if numbers else ZERO
         self.rows: list[Row] = []

@@ -44,36 +44,35 @@ def exact(text: str) -> fmpq:
 
 class _Parser:
     def __init__(self, text: str) -> None:
-        self.text = text
-        self.tokens = [
-            (kind, _SPELLINGS.get(found[kind], found[kind]), found.start(kind))
-            for found in _TOKEN.finditer(text.rstrip())
-            if (kind := found.lastgroup)
+        self.text = text.rstrip()
+        self.tokens: list[tuple[str, str, str]] = [
+            (number, name, _SPELLINGS.get(sign, sign)) for number, name, sign in _TOKEN.findall(self.text)
         ]
-        self.tokens.append(("end", "", len(text)))
+        """Each has one of its three parts, except for the last, which marks the end."""
+        self.tokens.append(("", "", ""))
         self.position = 0
 
     def fail(self, cause: str) -> NoReturn:
-        column = self.tokens[self.position][2]
+        starts = [found.end() - len(found[0].lstrip()) for found in _TOKEN.finditer(self.text)]
+        column = [*starts, len(self.text)][self.position]
         near = self.text[max(0, column - 25) : column + 25]
         raise BadInput(f"{cause}, at character {column + 1}, near {quoted(near)}")
 
     def take(self, *options: str) -> str:
-        kind, text, _ = self.tokens[self.position]
-        if kind == "sign" and text in options:
+        if (sign := self.tokens[self.position][2]) in options:
             self.position += 1
-            return text
+            return sign
         return ""
 
     def close(self, closer: str) -> None:
-        kind, text, _ = self.tokens[self.position]
-        if text == closer:
+        number, name, sign = self.tokens[self.position]
+        if (text := number + name + sign) == closer:
             self.position += 1
-        elif kind in ("name", "number") or text == "(":
+        elif number or name or text == "(":
             self.fail(f"an operator is missing before {quoted(text)}; write * for a product")
         elif text in "⁰¹²³⁴⁵⁶⁷⁸⁹⁻" and text:
             self.fail("write a power with ^")
-        elif text == "," and self.tokens[self.position - 1][0] == "number":
+        elif text == "," and self.tokens[self.position - 1][0]:
             self.fail("unexpected ','; write decimals with a point")
         else:
             self.fail(f"unexpected {quoted(text)}" if text else f"'{closer}' is missing")
@@ -100,27 +99,27 @@ class _Parser:
     def signed(self, depth: int) -> Tree:
         if depth > limits.NESTING:
             self.fail(f"the formula is nested more than {limits.NESTING} deep")
-        if sign := self.take("+", "-"):
+        number, name, sign = self.tokens[self.position]
+        if not (number or name or sign in ("(", "+", "-")):
+            self.fail(f"unexpected {quoted(sign)}" if sign else "the formula ends too soon")
+        self.position += 1
+        if number:
+            base = Tree("number", number)
+        elif name:
+            base = self.call(name, depth + 1) if self.take("(") else Tree("name", name)
+        elif sign == "(":
+            base = self.sum(depth + 1)
+            self.close(")")
+        else:
             return Tree("sum", "", (self.signed(depth + 1),), (sign,))
-        base = self.atom(depth + 1)
         return Tree("power", "", (base, self.signed(depth + 1))) if self.take("^") else base
 
-    def atom(self, depth: int) -> Tree:
-        if self.take("("):
-            inside = self.sum(depth)
-            self.close(")")
-            return inside
-        kind, text, _ = self.tokens[self.position]
-        if kind not in ("number", "name"):
-            self.fail(f"unexpected {quoted(text)}" if text else "the formula ends too soon")
-        self.position += 1
-        if kind == "number" or not self.take("("):
-            return Tree(kind, text)
+    def call(self, name: str, depth: int) -> Tree:
         args = [self.comparison(depth)]
         while self.take(","):
             args.append(self.comparison(depth))
         self.close(")")
-        return Tree("call", text, tuple(args))
+        return Tree("call", name, tuple(args))
 
 
 @lru_cache(maxsize=4096)

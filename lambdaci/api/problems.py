@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from lambdaci import files
 from lambdaci.api.matrixfiles import inline_matrices
-from lambdaci.api.reading import in_words, lay_out
+from lambdaci.api.reading import Layout, in_words
 from lambdaci.api.results import Result, Verdict, certificate
 from lambdaci.api.rulefiles import inline_rules
 from lambdaci.api.spelling import respelled
@@ -220,7 +220,7 @@ def result_of(claim: str, verdict: str, proof: Tables, established: Established)
         Verdict(verdict),
         reason,
         tuple(established.assumptions),
-        lay_out(established),
+        Layout(established),
         proof,
         established.at or None,
         established.counter,

@@ -1,8 +1,9 @@
 """Checked proofs, laid out for a reader."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import count
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from lambdaci.kernel.steps import Note, Setting, Step
 from lambdaci.kernel.verdicts import VALID, Established
@@ -39,7 +40,30 @@ def in_words(fact: Fact, setting: Setting) -> str:
     return text if fact.holds else f"{text} fails"
 
 
-def lay_out(established: Established) -> tuple[Line, ...]:
+class Layout(Sequence[Line]):
+    """The lines of a proof, written when they are first read. Pickled, they are a plain tuple."""
+
+    def __init__(self, established: Established) -> None:
+        self._established = established
+
+    @cached_property
+    def _lines(self) -> tuple[Line, ...]:
+        return _lay_out(self._established)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._lines[index]
+
+    def __len__(self) -> int:
+        return len(self._lines)
+
+    def __eq__(self, other: object) -> bool:
+        return other == self._lines
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return tuple, (self._lines,)
+
+
+def _lay_out(established: Established) -> tuple[Line, ...]:
     lines: list[Line] = []
     numbers = count(1)
     number: dict[Step, int] = {}

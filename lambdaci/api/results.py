@@ -1,6 +1,6 @@
 """The answer to one claim, as plain data."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
@@ -23,7 +23,7 @@ class Result:
     reason: str
     """One sentence: why it is so, or why it is unknown and what to try."""
     assumptions: tuple[str, ...] = ()
-    lines: tuple[Line, ...] = ()
+    lines: Sequence[Line] = ()
     """The proof, for reading."""
     proof: Tables | None = None
     """The proof, as it stands in a certificate."""

@@ -3,8 +3,9 @@
 import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, reduce
 from importlib import import_module
+from operator import or_
 from pathlib import Path
 from string import ascii_uppercase
 
@@ -42,15 +43,16 @@ class Rule:
             return tuple(_pattern(text) for text in (*self.premises, self.conclusion))
 
     @cached_property
-    def _slots(self) -> tuple[tuple[int, ...], ...]:
-        """For each set in the patterns, the letters whose union it is."""
-        return tuple(tuple(members(s)) for pattern in self.patterns if pattern for s in pattern.sets)
-
-    @cached_property
-    def _letters(self) -> dict[int, tuple[bool, ...]]:
-        """For each letter, which of those sets it is in."""
-        letters = sorted({letter for slot in self._slots for letter in slot})
-        return {letter: tuple(letter in slot for slot in self._slots) for letter in letters}
+    def _letters(self) -> dict[str, tuple[list[int], list[int]]]:
+        """For each letter, the positions of the sets in the patterns that have it, and of the others."""
+        sets = [subset for pattern in self.patterns if pattern for subset in pattern.sets]
+        return {
+            LETTERS.names[letter]: (
+                [i for i, subset in enumerate(sets) if subset >> letter & 1],
+                [i for i, subset in enumerate(sets) if not subset >> letter & 1],
+            )
+            for letter in members(reduce(or_, sets, 0))
+        }
 
     def match(self, premises: Sequence[Fact], conclusion: Fact) -> None:
         """Require disjoint sets for the letters that turn the patterns into these facts."""
@@ -65,16 +67,19 @@ class Rule:
                 raise Rejected(f"the facts do not have the form of rule {self.name}")
             sets += fact.sets
         # A letter is what lies in exactly the sets that name it, so the letters are disjoint.
-        free, value = -1, {}
-        for letter, within in self._letters.items():
+        free, covered = -1, [0] * len(sets)
+        for letter, (inside, outside) in self._letters.items():
             found = free
-            for inside, subset in zip(within, sets, strict=True):
-                found &= subset if inside else ~subset
-            value[letter] = found
+            for i in inside:
+                found &= sets[i]
+            for i in outside:
+                found &= ~sets[i]
+            for i in inside:
+                covered[i] |= found
             free &= ~found
-        if any(sum([value[x] for x in slot]) != s for slot, s in zip(self._slots, sets, strict=True)) or any(
-            value[LETTERS.index(letter)].bit_count() != 1 for letter in self.single
-        ):
+            if letter in self.single and found.bit_count() != 1:
+                raise Rejected(f"the sets do not fit rule {self.name}")
+        if covered != sets:
             raise Rejected(f"the sets do not fit rule {self.name}")
 
 
@@ -109,7 +114,7 @@ def read_rule(entry: Entry, assumed: bool = False) -> Rule:
         entry.fail(f"only a rule with a check may use {ANY}")
     if assumed and (
         any(pattern and pattern.detail is not None for pattern in rule.patterns)
-        or not set(rule.single) <= {LETTERS.names[letter] for letter in rule._letters}
+        or not set(rule.single) <= rule._letters.keys()
     ):
         entry.fail("a rule speaks of sets named by capital letters, and `single` lists some of those letters")
     return rule

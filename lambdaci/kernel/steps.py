@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -40,6 +40,13 @@ class Step:
     note: Note = ()
     contrapose: int | None = None
     branches: tuple[Step | None, ...] = ()
+
+
+@cache
+def _check(name: str) -> Check:
+    module, _, function = name.rpartition(".")
+    check: Check = getattr(import_module(f"lambdaci.kernel.checks.{module}"), function)
+    return check
 
 
 class Setting:
@@ -102,15 +109,13 @@ class Setting:
         if contrapose is not None:
             require(0 <= contrapose < len(facts), "there is no such premise to deny")
             facts[contrapose], conclusion = fact.negation(), facts[contrapose].negation()
-        rule.match(facts, conclusion)
-        note: Note = ()
-        if rule.check:
-            key = (name, conclusion, tuple(facts), json.dumps(witness, sort_keys=True) if witness else "")
-            if key not in self._checked:
-                module, _, function = rule.check.rpartition(".")
-                check: Check = getattr(import_module(f"lambdaci.kernel.checks.{module}"), function)
-                self._checked[key] = check(self, conclusion, facts, Entry(witness, "witness"))
-            note = self._checked[key]
+        key = (name, conclusion, tuple(facts), json.dumps(witness, sort_keys=True) if witness else "")
+        if (note := self._checked.get(key)) is None:
+            rule.match(facts, conclusion)
+            note = (
+                _check(rule.check)(self, conclusion, facts, Entry(witness, "witness")) if rule.check else ()
+            )
+            self._checked[key] = note
         return Step(self, rule, fact, premises, witness, assumptions, note, contrapose)
 
     def cases(self, on: str) -> tuple[Setting | None, ...]:

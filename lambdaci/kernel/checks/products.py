@@ -47,6 +47,8 @@ def _confirm_minors(fibre: Fibre, entries: dict[Cell, Expr]) -> Cell | None:
     cells = list(product(fibre.rows, fibre.columns))
     pairs = [(cell, pivot) for cell in cells] if pivot else combinations_with_replacement(entries, 2)
     for first, second in pairs:
+        if first == second and entries[first].free.isdisjoint(fibre.own(*first)):
+            continue
         difference = minor(fibre.crossed(first, second, entries))
         for _, form in doubtful_cells(difference, ZERO_SIGN, region) if difference is not ZERO else ():
             raise region.doubt(form, "λ(a, b, c)·λ(a′, b′, c) = λ(a, b′, c)·λ(a′, b, c) could not be shown")
