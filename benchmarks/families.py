@@ -19,18 +19,20 @@ from timing import command, seconds
 
 import lambdaci
 from lambdaci.api.structure import structure
+from lambdaci.measures.variograms import Variogram
 
 PEER_SECONDS = 10
 COLUMNS = (
     "edges",
     "certain",
     "graph",
+    "its zeros",
     "structure",
     "command",
     "SymPy",
     "its inv",
     "ratio",
-    "to inv",
+    "of those",
     "NumPy",
 )
 SYMPY = """
@@ -79,6 +81,7 @@ def exact_graph(tables):
 
 def variogram(folder, rng, size):
     print(f"{size} variables. `graph` and `SymPy` start from text; `structure` adds the proof and rounding.")
+    print("`its zeros` and `its inv` start from a matrix of rationals.")
     print(" " * 19, *(f"{x:>9}" for x in COLUMNS))
     for name, rows in variograms(size, rng):
         path = folder / "gamma.csv"
@@ -86,6 +89,8 @@ def variogram(folder, rng, size):
         tables = {"variables": size, "measure": [{"kind": "husler-reiss", "variogram": rows}]}
         found = structure(lambdaci.Problem(tables), sections=["graph"])
         ours = seconds(lambda tables=tables: exact_graph(tables))
+        (part,) = lambdaci.Problem(tables).setting.measure.parts
+        zeros = seconds(lambda exact=part.variogram.rows: Variogram(exact).support)
         whole = seconds(lambda tables=tables: structure(lambdaci.Problem(tables), sections=["graph"]))
         g = np.array([[float(Fraction(x)) for x in row] for row in rows])
         floats = seconds(lambda g=g: np.linalg.inv((g[1:, :1] + g[:1, 1:] - g[1:, 1:]) / 2), 10)
@@ -97,11 +102,12 @@ def variogram(folder, rng, size):
         cells = [len(found.edges), len(found.certain or ()) or ""]
         cells += [
             f"{ours:.3f}",
+            f"{zeros:.3f}",
             f"{whole:.3f}",
             f"{command('-m', 'lambdaci', 'structure', path, '--only', 'graph'):.2f}",
         ]
         cells += [f"{bound}{float(x):.2f}" for x in (theirs, inverse)]
-        cells += [f"{bound}{float(x) / ours:.1f}" for x in (theirs, inverse)]
+        cells += [f"{bound}{float(x) / y:.1f}" for x, y in ((theirs, ours), (inverse, zeros))]
         print(f"{name:19}", *(f"{x:>9}" for x in [*cells, f"{floats:.5f}"]), flush=True)
 
 

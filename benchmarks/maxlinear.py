@@ -43,6 +43,13 @@ def model_file(path, graph):
     return path
 
 
+class Empty:
+    """The least that a subscript can cost in Python."""
+
+    def __getitem__(self, pair):
+        pass
+
+
 def star(rng, folder):
     from scipy.sparse import csgraph, csr_array
 
@@ -95,6 +102,9 @@ def star(rng, folder):
             print(f"{line}{seconds(limit):8.3f}{shell:9.2f}", flush=True)
             if wrong:
                 print(f"    networkx differs from lambdaci and SciPy in {wrong} entries")
+    empty = Empty()
+    floor = seconds(lambda: [[empty[u, v] for v in nodes] for u in nodes])
+    print(f"As many subscripts of an object that does nothing take {floor:.3f}.")
 
 
 def query(rng, folder):

@@ -3,9 +3,7 @@
 A rational is held as (top/bottom)·2^twos·5^fives, so that products of decimals need no common divisor.
 """
 
-import gc
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from fractions import Fraction
 from itertools import pairwise, repeat
 from typing import Any, NamedTuple
@@ -14,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lambdaci.maxlinear.heaviest import Paths
+from lambdaci.maxlinear.matrices import no_collection
 
 Array = NDArray[Any]
 Factored = tuple[Array, Array, Array, Array]
@@ -37,7 +36,7 @@ def all_pairs(paths: Paths, columns: Sequence[int]) -> AllPairs:
     tails = np.repeat(np.arange(size), list(map(len, paths.heads)))
     heads = np.array([v for row in paths.heads for v in row], dtype=np.intp)
     lengths = np.array([x for row in paths.lengths for x in row], dtype=float)
-    with _no_collection():
+    with no_collection():
         levels = list(_candidates(size, tails, heads, lengths))
         used = np.zeros(len(tails), dtype=bool)
         for arcs, _ in levels:
@@ -53,18 +52,6 @@ def all_pairs(paths: Paths, columns: Sequence[int]) -> AllPairs:
         return AllPairs(
             [0, *np.cumsum(np.bincount(source)).tolist()], np.array(columns)[target[order]], fractions
         )
-
-
-@contextmanager
-def _no_collection() -> Iterator[None]:
-    """The collector would walk every new Fraction several times, and they form no cycles."""
-    enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if enabled:
-            gc.enable()
 
 
 def _candidates(size: int, tails: Array, heads: Array, lengths: Array) -> Iterator[tuple[Array, Array]]:

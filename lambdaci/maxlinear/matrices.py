@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Hashable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
@@ -16,6 +18,18 @@ Row = dict[Label, Weight]
 Given = Mapping[Label, "Weight | float"]
 """A float stands for its decimal; working that out waits until its row is read."""
 MOST_POWER = 10_000
+
+
+@contextmanager
+def no_collection() -> Iterator[None]:
+    """The collector would walk every new Fraction several times, and they form no cycles."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
 
 
 class Matrix:
@@ -70,8 +84,9 @@ class Matrix:
         return (((u, v), weight) for u, row in self._all_rows() for v, weight in row.items())
 
     def tolist(self) -> list[list[Weight]]:
-        self._expect_all()
-        return list(map(self._listed, self.rows))
+        with no_collection():
+            self._expect_all()
+            return list(map(self._listed, self.rows))
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
         import numpy as np
