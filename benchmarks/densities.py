@@ -64,18 +64,7 @@ def ours(text, claims):
     start = time.process_time()
     problem = lambdaci.loads(text)
     results = [problem.prove(claim) for claim in claims]
-    yield (
-        time.process_time() - start,
-        [str(result.verdict) for result in results],
-        problem.certificate(results),
-    )
-
-
-def replay(certificate):
-    next(ours(problem_text(forest(chain(*[KERNELS["Dirichlet(1)"].replace("2/", "7/")] * 2))), []))
-    start = time.process_time()
-    lambdaci.verify(certificate)
-    yield time.process_time() - start
+    yield time.process_time() - start, [str(result.verdict) for result in results]
 
 
 def by_hand(formula):
@@ -109,10 +98,12 @@ def whole_run(tables, claims):
 
 def compare(name, tables, limit):
     runs = [apart(limit, ours, problem_text(tables), ["1 _||_ 3 | 2"]) for _ in range(3)]
-    seconds, verdicts, _ = min(runs, key=lambda run: run[0])
+    seconds, verdicts = min(runs, key=lambda run: run[0])
     if peer := apart(limit, by_hand, formula := tables["measure"][-1]["density"]):
         peer = min([peer, *filter(None, (apart(limit, by_hand, formula) for _ in range(2)))])
-    theirs = f"no answer in {limit:g} s" if peer is None else f"{peer[0]:.2f} s, {peer[0] / seconds:.0f}×"
+    theirs = (
+        f"no answer in {limit:g} s" if peer is None else f"{1000 * peer[0]:.0f} ms, {peer[0] / seconds:.0f}×"
+    )
     shown = " (not shown)" * bool(peer and not peer[1])
     print(f"{name:34} {verdicts[0]} in {1000 * seconds:5.1f} ms   SymPy: {theirs}{shown}")
 
@@ -132,12 +123,9 @@ def symbolic(rng, limit):
 
 
 def report(name, tables, claims, limit):
-    seconds, verdicts, certificate = apart(limit, ours, problem_text(tables), claims)
+    seconds, verdicts = apart(limit, ours, problem_text(tables), claims)
     counts = ", ".join(f"{verdicts.count(verdict)} {verdict}" for verdict in dict.fromkeys(verdicts))
-    print(
-        f"{name}: {counts}; Python {seconds:.2f} s, replay {apart(limit, replay, certificate):.2f} s, "
-        f"command {whole_run(tables, claims):.2f} s"
-    )
+    print(f"{name}: {counts}; Python {seconds:.2f} s, command {whole_run(tables, claims):.2f} s")
 
 
 def faces(rng, limit):

@@ -11,6 +11,7 @@ from pathlib import Path
 seed = sys.argv[1] if sys.argv[1:] else str(random.randrange(10**6))
 for script, *words in (
     ["scaling.py", "--seed", seed],
+    ["replay.py", "--seed", seed],
     ["densities.py", "--seed", seed],
     ["implication.py"],
     ["implication_unknown.py", "explosive", "4", "2", "6"],

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from lambdaci import typeset
 from lambdaci.algebra.expr import Expr
@@ -115,13 +116,15 @@ def density_table(
         for orthant in orthants(setting.measure, whole)
         if any(orthant.values()) and all(within(orthant, nonzero).values())
     ]
+
+    @cache
+    def cell(*signs: tuple[int, int]) -> str:
+        return _shortest(modified_density(setting.measure, dict(signs)))
+
     return DensityTable(
         tuple(variables.coordinate(i) for i in members(whole)),
         tuple(tuple(variables.names[i] for i in members(subset)) for subset in wanted),
         tuple(tuple(orthant.values()) for orthant in rows),
-        tuple(
-            tuple(_shortest(modified_density(setting.measure, within(orthant, subset))) for subset in wanted)
-            for orthant in rows
-        ),
+        tuple(tuple(cell(*within(orthant, subset).items()) for subset in wanted) for orthant in rows),
         tuple(excluded(orthant, *sets) for orthant in rows),
     )

@@ -158,7 +158,7 @@ class Statement:
         if (l4 := self.prover.granted(Fact("L4"), cheap=True)) is None:
             return None
         choices = sorted(islice(subsets(rest), 1, MOST_EXTENSIONS), key=lambda d: -d.bit_count())
-        for d in choices:
+        for d in dict.fromkeys([rest, *choices]):
             for a, b in ((self.a, self.b), (self.b, self.a)):
                 helper = Statement(self.prover, independent(a, d, b | self.c))
                 if step := optional(partial(helper._by_extension, rest & ~d)):
