@@ -4,6 +4,7 @@ from collections import Counter
 
 import networkx as nx
 import pytest
+from asking import ask, expect
 from implication.ladder_oracle import (
     elementary,
     holds,
@@ -274,3 +275,11 @@ def test_a_counter_measure_must_obey_the_rules_of_the_user():
 def test_a_bad_rule_is_bad_input(change, message):
     with pytest.raises(BadInput, match=message):
         Problem({"variables": 3, "given": [], "rule": [COMPOSITION | change]})
+
+
+def test_under_e0_only_statements_with_no_condition_forbid_faces():
+    given = premises(["E0", "1 _||_ 2", "1 _||_ 3", "2 _||_ 3 | 4"], "any")
+    expect(given, holds=["1 _||_ 2,3"], never=["charged(1,2)", "charged(1,3,4)"])
+    # An atom on {2,3} and a ray on {2,3,4} meet the premises.
+    assert ask(given, "never charged(2,3)").verdict != "proved"
+    expect(premises(["1 _||_ 2"], "any"), fails=["never charged(1,2)"])

@@ -50,6 +50,9 @@ def denied_faces(fact: Fact, whole: int) -> tuple[list[int], int]:
 def forbidden(setting: Setting, fact: Fact, premises: Sequence[Fact], witness: Entry) -> Note:
     statements = premises[1:]
     require(all(each.kind == "independent" and each.holds for each in statements), "cite only statements")
+    require(
+        premises[0].kind == "E1" or not any(each.sets[2] for each in statements), "a condition needs (E1)"
+    )
     faces = allowed_faces([each.sets for each in statements], *denied_faces(fact, setting.variables.all))
     if (face := next(faces, None)) is not None:
         raise Rejected(f"no statement forbids the face {setting.variables.show(face)}")

@@ -1,7 +1,7 @@
 """Deciding a claim from premises: each kind of claim comes down to statements."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain, combinations, islice
+from itertools import chain, combinations, islice, product, takewhile
 
 from lambdaci.errors import Undecided
 from lambdaci.kernel.checks.logic import graph_of, has_fewer_separations, instances, local_basis, markov_basis
@@ -34,7 +34,7 @@ class ImplicationSolver:
         check_kind(claim, self.setting.class_)
         self._writer.start()
         self.refuter.obstacle = ""
-        found = self._settle(claim) or self._from_contradiction(claim)
+        found = self._settle(claim) or self._under_e0(claim) or self._from_contradiction(claim)
         if isinstance(found, Step):
             return "proved", {"steps": dump(found)}
         if found:
@@ -90,6 +90,29 @@ class ImplicationSolver:
         ):
             return self.prover.support.step(claim)
         return self._first_against(claim, self._simple_measures(claim))
+
+    def _under_e0(self, claim: Fact) -> Step | None:
+        """Without (E1), only statements with no condition are known to forbid faces."""
+        writer = self._writer
+        if not writer.has("E0") or self.prover.explosive:
+            return None
+        if claim.kind == "charged" and not claim.holds:
+            pairs = combinations(members(claim.sets[0]), 2)
+            cited = next(filter(None, map(self._unconditional, pairs)), None)
+            return cited and writer.infer("faces-E0", claim, writer.named("E0"), cited)
+        if claim.kind != "independent" or not claim.holds or claim.sets[2]:
+            return None
+        steps = list(takewhile(bool, map(self._unconditional, product(*map(members, claim.sets[:2])))))
+        if len(steps) < claim.sets[0].bit_count() * claim.sets[1].bit_count():
+            return None
+        null = writer.infer("faces-E0", Fact("null", claim.sets), writer.named("E0"), *filter(None, steps))
+        return writer.infer(
+            "unconditional", claim, writer.infer("support", Fact("restricted", claim.sets), null)
+        )
+
+    def _unconditional(self, pair: tuple[int, ...]) -> Step | None:
+        sets = 1 << pair[0], 1 << pair[1], 0
+        return self._writer.step(known, sets) if (known := self.prover.by_axioms(sets)) else None
 
     def _simple_measures(self, claim: Fact) -> Iterator[Model]:
         """The zero measure and a single atom satisfy every statement."""
