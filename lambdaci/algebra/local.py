@@ -15,7 +15,6 @@ from lambdaci.algebra.expr import (
     Apply,
     Expr,
     Integral,
-    Num,
     Symbol,
     coordinates,
     is_call,
@@ -52,22 +51,34 @@ def enclosures_near(es: list[Expr], point: Mapping[Symbol, Expr]) -> Iterator[li
         yield balls
 
 
+def _regular(node: Expr, point: Point, region: Region) -> bool:
+    """Whether, at the point, `node` is defined and depends continuously on its children."""
+
+    def shows(e: Expr, allowed: int) -> bool:
+        return region.shows(substitute(e, point), allowed)
+
+    if is_call(node, "sign", "above", "atleast", "log", "gamma"):
+        return shows(node.children[0], POS if is_call(node, "gamma") else NONZERO)
+    if isinstance(node, Apply | Integral):
+        return False
+    return all(shows(k, POS) or shows(base, NONZERO) for base, k in split(node)[1])
+
+
 def _continuous(e: Expr, point: Point, region: Region) -> bool:
-    for node in walk(e):
-        if not node.varies:
-            continue
-        if isinstance(node, Apply | Integral):
-            return False
-        delicate = [base for base, k in split(node)[1] if not (isinstance(k, Num) and k.value > 0)]
-        delicate += node.children if is_call(node, "sign", "above", "atleast", "log", "gamma") else ()
-        if not all(not x.varies or region.shows(substitute(x, point), NONZERO) for x in delicate):
-            return False
-    return True
+    return all(_regular(node, point, region) for node in walk(e) if node.varies)
+
+
+def _is_size(value: Expr, region: Region) -> bool:
+    """A sign holds only where a formula is defined, and 1 − log p is no size at p = 0."""
+    return region.shows(value, POS) and all(_regular(node, {}, region) for node in walk(value))
 
 
 def signs_near(e: Expr, point: Point, region: Region, effort: int = len(PRECISIONS)) -> int:
-    """POS or NEG if `e` has that sign almost everywhere near the point, for every parameter value."""
-    if not all(x in point for x in coordinates(e)) or not all(region.shows(v, POS) for v in point.values()):
+    """POS or NEG if `e` has that sign almost everywhere near the point, for every parameter value.
+
+    The region's facts must be about parameters only. The point may be any guess.
+    """
+    if not all(x in point for x in coordinates(e)) or not all(_is_size(v, region) for v in point.values()):
         return ANY_SIGN
     coefficient, factors = split(e)
     found = num(coefficient).signs
@@ -108,7 +119,7 @@ def somewhere(e: Expr, wanted: int, region: Region, tries: int = 12) -> Point | 
     if region.shows(e, wanted):
         return {}
     e = unbound(normal(e))[0]
-    if (wanted == NONZERO or region.shows(e, wanted | ZERO_SIGN)) and nonzero(e, region):
+    if region.shows(e, wanted | ZERO_SIGN) and nonzero(e, region):
         return {}
     symbols = coordinates(e)
     if (point := hit(region, 4)) is not None:

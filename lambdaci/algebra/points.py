@@ -1,4 +1,4 @@
-"""Candidates for a point of a region. Whoever uses one checks it."""
+"""Candidates for a point of a region. Whoever uses one checks that it is defined and lies where it should."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from random import Random
