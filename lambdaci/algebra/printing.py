@@ -16,12 +16,13 @@ from lambdaci.algebra.expr import (
     Num,
     Symbol,
     add,
+    coordinate,
     split,
     summands,
 )
 from lambdaci.algebra.sign_sets import NEG, ZERO_SIGN
 from lambdaci.algebra.signs import signs
-from lambdaci.algebra.traversal import cached
+from lambdaci.algebra.traversal import cached, substitute
 
 
 @cached
@@ -36,7 +37,12 @@ def show(e: Expr) -> str:
     if isinstance(e, Apply):
         return f"{e.function.name}({', '.join(map(show, e.args))})"
     if isinstance(e, Integral):
-        return f"integral({show(e.body)}, {e.variable.name})"
+        # A parameter or a function may have the name of the variable.
+        body, x, taken = e.body, e.variable, {show(other).removesuffix("()") for other in e.free}
+        while x.name in taken:
+            x = coordinate(f"{x.name}_")
+            body = substitute(e.body, {e.variable: x})
+        return f"integral({show(body)}, {x.name})"
     if isinstance(e, Call):
         if e.name in ("above", "atleast"):
             left, right = sides(e.args[0])
