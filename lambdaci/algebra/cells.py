@@ -6,7 +6,7 @@ from lambdaci.algebra.derivative import derivative
 from lambdaci.algebra.expr import ZERO, Call, Expr, call, coordinates, is_call, is_integer, num, split
 from lambdaci.algebra.normal import normal
 from lambdaci.algebra.region import Region
-from lambdaci.algebra.sign_sets import NONNEG, NONPOS, NONZERO, POS, STRICT, ZERO_SIGN, call_signs
+from lambdaci.algebra.sign_sets import NEG, NONNEG, NONPOS, NONZERO, POS, STRICT, ZERO_SIGN, call_signs
 from lambdaci.algebra.traversal import substitute, walk
 from lambdaci.errors import Undecided
 
@@ -26,18 +26,16 @@ def _branches(switch: Call, region: Region) -> Iterator[Cell]:
     first, *others = switch.args
     test = first - others[0] if others else first
     possible = region.signs(test)
-    if switch.name in ("max", "min", "abs") and possible != ZERO_SIGN:
+    if switch.name in ("max", "min", "abs") and possible & NONZERO != NONZERO:
         # These are continuous, so the boundary goes with a side.
-        sides = [NONNEG] if not possible & ~NONNEG else [NONPOS] if not possible & POS else None
-        if sides is None and nonzero(test, region):
-            sides = [sign for sign in STRICT if sign != ZERO_SIGN]
-    elif possible not in STRICT and nonzero(test, region):
-        sides = [sign for sign in STRICT if sign & possible & NONZERO]
+        sides = [NONPOS if possible & NEG else NONNEG]
+    elif possible in STRICT:
+        sides = [possible]
+    elif nonzero(test, region):
+        sides = [sign for sign in (NEG, POS) if sign & possible]
+    elif (doubt := region.doubt(test, f"the cases of {switch} depend on the parameters")).on:
+        raise doubt
     else:
-        sides = None
-    if sides is None:
-        if (doubt := region.doubt(test, f"the cases of {switch} depend on the parameters")).on:
-            raise doubt
         sides = [sign for sign in STRICT if sign & possible]
     for side in sides:
         cell = region if len(sides) == 1 else region.where(test, side)
@@ -114,7 +112,7 @@ def _nonzero_base(base: Expr, region: Region, depth: int) -> bool:
             nonzero(substitute(base, {switch: x}), cell, depth) for cell, x in _branches(switch, region)
         )
     # Where a function vanishes on a set of positive measure, so do its derivatives.
-    for x in coordinates(base) if depth and base.size < 100 * depth else ():
+    for x in coordinates(base) if base.size < 100 * depth else ():
         try:
             slope = derivative(base, x)
         except Undecided:

@@ -154,7 +154,8 @@ def _irreducible_signs(p: fmpq_mpoly) -> int:
         # The first and the last coefficient each dominate somewhere.
         if not (total := sum_signs(signs)) & NEG or (signs[0] | signs[-1]) & NEG:
             return total
-        if signs[2] == POS and not (gap := _orthant_signs(4 * parts[2] * parts[0] - parts[1] ** 2)) & NEG:
+        # So it is quadratic, and its outer coefficients are not negative.
+        if not (gap := _orthant_signs(4 * parts[2] * parts[0] - parts[1] ** 2)) & NEG:
             return gap | POS
     # Pólya: a positive multiple may have positive coefficients only.
     multiplier = sum((p.context().gen(i) for i in used), p.context().constant(1))

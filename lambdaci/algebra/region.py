@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from flint import fmpq, fmpq_mpoly
 
-from lambdaci.algebra.expr import ONE, Add, Expr, Mul, Num, TooLarge, is_call, is_integer, split
+from lambdaci.algebra.expr import ONE, Add, Expr, Mul, Num, TooLarge, split
 from lambdaci.algebra.normal import essence, normal
 from lambdaci.algebra.positivity import box_signs, coefficients, homogenised
 from lambdaci.algebra.ring import Ring, Term, as_term, axes
@@ -105,16 +105,17 @@ def _reduced(e: Expr, allowed: int) -> tuple[Expr, int]:
     e = essence(normal(e))
     if split(e)[0] < 0:
         e, allowed = -e, negated(allowed)
-    if isinstance(e, Add) and any(is_call(b, "log") for term in e.terms for b, _ in split(term)[1]):
+    if isinstance(e, Add) and (other := exponentiated(e)):
         # Inequalities between logarithms are eliminated as inequalities between products.
-        return (e, allowed) if (other := exponentiated(e)) is None else _reduced(other, allowed)
+        return _reduced(other, allowed)
     return e, allowed
 
 
 def _as_term(e: Expr) -> Term:
     """A product without negative powers that has the sign of the normal form `e`."""
     coefficient, factors = split(e)
-    odd = {base: is_integer(k) and split(k)[0].p % 2 == 1 for base, k in factors if base_signs(base) != POS}
+    # Under a root the base is not negative, so either power will do.
+    odd = {base: split(k)[0].p % 2 == 1 for base, k in factors if base_signs(base) != POS}
     return coefficient, {(base, ONE): fmpq(1 if is_odd else 2) for base, is_odd in odd.items()}
 
 
