@@ -94,7 +94,7 @@ def _box(tests: Sequence[Tree], measure: Measure) -> tuple[dict[int, Expr], dict
     for test in tests:
         for sides, sign in zip(pairwise(test.args), test.signs, strict=True):
             small, large = sides if sign in ("<", "<=") else sides[::-1]
-            above = large.op == "name" and large.text in index
+            above = large.text in index
             y, level, levels = (large, small, lower) if above else (small, large, upper)
             if sign not in ("<", "<=", ">", ">=") or y.op != "name" or y.text not in index:
                 return None
@@ -130,6 +130,9 @@ def evaluate(arguments: str, measure: Measure) -> Quantity:
         keep = variables.all
     box = _box(tests, measure)
     total = mass_of(measure, keep, indicator, lambda part: box_mass(part, *box) if box else None)
-    if box and total and total.binders and (other := by_tails(measure, *box)):
-        total = beyond(measure, box[0]) - other
+    if box and total and total.binders:
+        # Tails do not tell < from ≤, which matters to an atom on a wall of the box.
+        atoms = any(not c.latent for piece in measure.marginal(keep) for c in piece.coordinates.values())
+        if not atoms and (other := by_tails(measure, *box)):
+            total = beyond(measure, box[0]) - other
     return Quantity(total)
