@@ -36,7 +36,9 @@ def lattice(e: Expr, region: Region, scale: Expr = ONE, k: Expr = ONE) -> Maxima
     varying, constant = by_variation(e)
     if not region.shows(constant, NONNEG):
         raise region.doubt(constant, f"{e} may be negative")
-    if not region.sign(constant) and region.shows(k, POS):
+    if not region.sign(constant):
+        if not region.shows(k, POS):
+            raise Undecided(f"{e} is zero, and is raised to a power that may not be positive")
         return {frozenset(): ONE}
     scale, factors = scale * constant**k, split(varying)[1]
     if len(factors) == 1 and not factors[0][1].varies:
