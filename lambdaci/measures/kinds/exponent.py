@@ -52,6 +52,7 @@ class Exponent(Part):
         self.index = {source.size(i): i for i in source.on}
         self.v = source.formula(self.entry, {x.name: x for x in self.index})
         self._ties: dict[Tie, Symbol] = {}
+        self._confirmed: set[Smooth | Kinked] = set()
 
     def _tied(self, powers: frozenset[Power]) -> Expr:
         """The maximum of these powers, in terms of one variable."""
@@ -170,12 +171,15 @@ class Exponent(Part):
 
     def _confirm(self, parts: Iterable[Smooth | Kinked]) -> None:
         for smooth in parts:
+            if smooth in self._confirmed:
+                continue
             for face, e in smooth.faces(smooth.variables):
                 names = self.source.variables.show(subset_of(i for z in face for i, _, _ in self._axis(z)))
                 cause = f"V gives negative mass to the face {{{names}}}"
                 confirm(Condition(e, NONNEG, cause, self.entry.place), self.region)
             cause = "V does not vanish at infinity"
             confirm(Condition(smooth.at_infinity(), ZERO_SIGN, cause, self.entry.place), self.region)
+            self._confirmed.add(smooth)
 
     def conditions(self) -> Iterable[Condition]:
         for condition in super().conditions():

@@ -78,7 +78,7 @@ class Forest(Graphical):
             yield from link.conditions(self.margin)
 
     def confirm_bounded(self) -> None:
-        if not self._known_margin and not self.region.shows(self.source.weight, ZERO_SIGN):
+        if not self._known_margin:
             confirm_bounded(Mass(self.source.weight * self.margin, [T], self.region), self.source.entry.place)
 
     def explosive(self) -> bool:
@@ -119,7 +119,7 @@ class Forest(Graphical):
         blocked = self.spread(members(missing), lambda edge, v: not may_be(1 - edge.p))
         seen, wanted = set(blocked), [set(members(s)) for s in sorted(meeting, key=int.bit_count)]
         for start in sorted(wanted[0]) if wanted else self.near:
-            if start in self.near and start not in seen:
+            if start not in seen:
                 face = self.spread([start], lambda edge, v: v not in blocked and may_be(edge.p))
                 seen.update(face)
                 if all(not subset.isdisjoint(face) for subset in wanted):
