@@ -63,7 +63,7 @@ def integrate(f: Expr, variables: Collection[Symbol], region: Region, eager: boo
 
 
 def _integrate(f: Expr, variables: Collection[Symbol], region: Region, eager: bool) -> Expr:
-    if not variables or f is ZERO:
+    if not variables:
         return f
     terms = summands(f)
     if len(terms) > 1 and all(region.shows(term, NONNEG) for term in terms):
