@@ -117,9 +117,13 @@ def test_a_case_that_the_facts_settle_is_not_split():
         ("abs(d)*x", "d <= 0", "-d*x"),
         ("ind(d > 0) + 1", "d < 0", "1"),
         ("ind(x >= y)", "x = y", "1"),
-        ("ind(x > y)", "x >= y", "1"),
+        ("ind(x > y) + 1", "x >= y", "2"),
     ]:
         assert [form for _, form in all_cells(text, fact)] == [read(expected)], text
+
+
+def test_a_sign_that_is_never_taken_gets_no_cell():
+    assert sorted(str(form) for _, form in all_cells("ind(p*x + q*y > 0) + 1")) == ["1", "2"]
 
 
 def test_cases_of_the_parameters_are_left_to_the_caller():
