@@ -1,6 +1,7 @@
 """The left sides of identities: masses of sets, V, χ and the count of faces."""
 
 from importlib import import_module
+from itertools import product
 
 import pytest
 from asking import atom, density, expect, exponent, problem, ray
@@ -48,11 +49,14 @@ def test_each_fault_in_the_arguments_is_named():
 
 
 def test_an_atom_on_a_wall_of_a_box_counts_only_if_the_wall_does():
-    # The density gives 1/2 - 1/3 - 1/4 + 1/5 = 7/60.
-    with_atom = problem(2, density("k(y1, y2)"), atom(2, 2))
-    for box, right, wrong in [("1 < y1 < 2", "7/60", "67/60"), ("1 < y1 <= 2", "67/60", "7/60")]:
-        assert with_atom.prove(f"mass({box}, 1 < y2 < 3) = {right}").verdict != "refuted"
-        assert with_atom.prove(f"mass({box}, 1 < y2 < 3) = {wrong}").verdict != "proved"
+    for at, (above, below) in product([(1, 2), (2, 2), (1.5, 1), (1.5, 3)], product(["<", "<="], repeat=2)):
+        inside = all(
+            low < y < high or (y, above) == (low, "<=") or (y, below) == (high, "<=")
+            for low, y, high in zip((1, 1), at, (2, 3), strict=True)
+        )
+        # The density gives 1/2 - 1/3 - 1/4 + 1/5 = 7/60.
+        claim = f"mass(1 {above} y1 {below} 2, 1 {above} y2 {below} 3) = 7/60 + {5 * inside}"
+        expect(problem(2, density("k(y1, y2)"), atom(*map(str, at), weight=5)), holds=[claim])
 
 
 def test_a_box_is_read_from_bare_coordinates_and_positive_levels():

@@ -1,8 +1,12 @@
 """The masses and the densities that identity claims rest on, against the oracles."""
 
 from fractions import Fraction
+from itertools import product
+from math import factorial, prod
+from operator import le, lt
 
 import pytest
+from asking import atom, density, problem
 from soundness import oracles
 from soundness.drawing import Drawing
 from soundness.tally import COUNTS, Verdicts, rounds
@@ -21,6 +25,28 @@ def mass(oracle, box):
             first, last = max(0, *(low for low, _ in ends)), min(high for _, high in ends)
             total += each.mass * (1 / first - 1 / last) if first < last else 0
     return total
+
+
+def test_masses_of_boxes_whose_walls_hold_atoms():
+    tally = Verdicts("masses of boxes")
+    for rng in rounds("walls", 6):
+        size = rng.randint(2, 3)
+        atoms = [([rng.randint(1, 4) for _ in range(size)], rng.randint(1, 9)) for _ in range(6)]
+        names = [f"y{v + 1}" for v in range(size)]
+        dirichlet = density(f"{factorial(size)}/({' + '.join(names)})^{size + 1}")
+        measure = problem(size, dirichlet, *(atom(*at, weight=weight) for at, weight in atoms))
+        box = [(*sorted(rng.sample(range(1, 5), 2)), *rng.choices([lt, le], k=2)) for _ in names]
+        # All coordinates exceed y with the mass 1/Σy.
+        corners = product(*(((low, 1), (high, -1)) for low, high, *_ in box))
+        value = sum(Fraction(prod(sign for _, sign in c), sum(y for y, _ in c)) for c in corners)
+        for at, weight in atoms:
+            value += weight * all(
+                f(low, y) and g(y, high) for y, (low, high, f, g) in zip(at, box, strict=True)
+            )
+        signs = {lt: "<", le: "<="}
+        tests = (f"{a} {signs[f]} {y} {signs[g]} {b}" for y, (a, b, f, g) in zip(names, box, strict=True))
+        tally.ask(measure, f"mass({', '.join(tests)}) = {value}", True)
+    tally.confirm()
 
 
 def test_masses_of_boxes():

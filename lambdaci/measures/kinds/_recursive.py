@@ -1,7 +1,7 @@
 """What max-linear and linear models share: one ray for each innovation (Lemmas 7.3 and 7.7)."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, ClassVar
 
 from flint import fmpq
@@ -128,8 +128,13 @@ class Recursive(Part):
         """The innovations whose rays may meet each set of `meeting` and miss `missing`."""
         found = set(members(self.on & ~missing))
         for subset in meeting:
-            found &= within_reach(self.parents, members(subset & self.on))
+            found &= self._ancestors(subset & self.on)
         return found
+
+    @cached_property
+    def _ancestors(self) -> Callable[[int], set[int]]:
+        """A search for faces asks about the same nodes again and again."""
+        return lru_cache(512)(lambda subset: within_reach(self.parents, members(subset)))
 
     def stand_in(self, j: int, face: Iterable[int]) -> Piece:
         """A ray with the mass of the j-th. No ray is zero, so that does not depend on its direction."""

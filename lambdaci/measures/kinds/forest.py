@@ -154,7 +154,8 @@ class Forest(Graphical):
                         children.setdefault(v, [])
                         if v != root:
                             children.setdefault(came[v], []).append(v)
-                for face, weight in self._faces(children, came):
+                # Listed first, so that too many are refused before any density is written.
+                for face, weight in list(self._faces(children, came)):
                     if nodes := self._pruned(face, keep):
                         yield self._piece(nodes, weight)
 

@@ -1,10 +1,11 @@
 """`mass(y1 > 1, y2 = 0)`: the mass of the set where all these comparisons hold."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from itertools import combinations, pairwise
 
 from lambdaci.algebra.cells import shown
-from lambdaci.algebra.expr import ONE, ZERO, Expr, add, call, coordinate, mul
+from lambdaci.algebra.expr import ONE, ZERO, Expr, Symbol, add, call, coordinate, mul
 from lambdaci.algebra.integrals import integrate
 from lambdaci.algebra.mass import Mass
 from lambdaci.algebra.region import Region
@@ -16,8 +17,18 @@ from lambdaci.measures.closed_forms import MOST_ALTERNATING, box_mass
 from lambdaci.measures.entries import Entry
 from lambdaci.measures.measure import Measure
 from lambdaci.measures.part import Part
+from lambdaci.measures.pieces import Piece
 from lambdaci.measures.quantities import Quantity
 from lambdaci.measures.variables import members, subset_of
+
+
+def _point(piece: Piece, keep: int, latents: Mapping[Symbol, Expr]) -> dict[int, Expr]:
+    own = {i: substitute(c.formula, latents) for i, c in piece.coordinates.items()}
+    return dict.fromkeys(members(keep), ZERO) | own
+
+
+def _exceeds(levels: Mapping[int, Expr], point: Mapping[int, Expr]) -> Expr:
+    return mul(*(call("above", point[i] - y) for i, y in levels.items()))
 
 
 def mass_of(
@@ -35,9 +46,7 @@ def mass_of(
         if piece.ladder:
             raise Undecided("the mass of a set is not computed for a ladder")
         fresh = {t: coordinate(f"inner {t.name}") for t in piece.latents}
-        point: dict[int, Expr] = dict.fromkeys(members(keep), ZERO)
-        point |= {i: substitute(c.formula, fresh) for i, c in piece.coordinates.items()}
-        f = substitute(piece.density, fresh) * indicator(point)
+        f = substitute(piece.density, fresh) * indicator(_point(piece, keep, fresh))
         terms.append(integrate(f, list(fresh.values()), measure.region, eager=True))
         if (
             terms[-1].binders
@@ -50,14 +59,10 @@ def mass_of(
 
 def beyond(measure: Measure, levels: Mapping[int, Expr]) -> Expr:
     """Λ(each of these coordinates exceeds its positive level)."""
-
-    def exceeds(point: Mapping[int, Expr]) -> Expr:
-        return mul(*(call("above", point[i] - y) for i, y in levels.items()))
-
     keep = subset_of(levels)
     parts = [part for part in measure.parts if not keep & ~part.on]
     wide = Measure(parts, measure.scope, measure.variables, measure.zero)
-    if not (found := mass_of(wide, keep, exceeds, lambda part: box_mass(part, levels, {}))):
+    if not (found := mass_of(wide, keep, partial(_exceeds, levels), lambda part: box_mass(part, levels, {}))):
         raise Undecided("a mass away from the origin is infinite")
     return found
 
@@ -117,7 +122,7 @@ def evaluate(arguments: str, measure: Measure) -> Quantity:
 
     def indicator(point: Mapping[int, Expr]) -> Expr:
         names = {variables.coordinate(i): y for i, y in point.items()}
-        facts = [fact for test in tests for fact in measure.scope.comparisons(Entry(test), names)]
+        facts = [fact for test in tests for fact in measure.scope.comparisons(Entry(test, "the set"), names)]
         return mul(*(_indicator(e, allowed, measure.region) for e, allowed in facts))
 
     # A marginal will do if the set stays clear of its origin. Definitions may name further coordinates.
@@ -130,9 +135,12 @@ def evaluate(arguments: str, measure: Measure) -> Quantity:
         keep = variables.all
     box = _box(tests, measure)
     total = mass_of(measure, keep, indicator, lambda part: box_mass(part, *box) if box else None)
-    if box and total and total.binders:
-        # Tails do not tell < from ≤, which matters to an atom on a wall of the box.
-        atoms = any(not c.latent for piece in measure.marginal(keep) for c in piece.coordinates.values())
-        if not atoms and (other := by_tails(measure, *box)):
-            total = beyond(measure, box[0]) - other
+    if box and total and total.binders and (other := by_tails(measure, *box)):
+        total = beyond(measure, box[0]) - other
+        # Tails count lower < y ≤ upper. Only an atom can tell that from the ends that were typed.
+        for piece in measure.marginal(keep):
+            if not piece.latents:
+                point = _point(piece, keep, {})
+                below = (call("atleast", y - point[i]) for i, y in box[1].items())
+                total += piece.density * (indicator(point) - mul(_exceeds(box[0], point), *below))
     return Quantity(total)
