@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from collections import ChainMap
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from graphlib import CycleError, TopologicalSorter
 
 from flint import fmpq
 
@@ -208,6 +209,24 @@ def _read_parameter(name: str, entry: Entry, constants: Scope) -> tuple[Expr, li
     return x, facts
 
 
+def _used(definition: Definition) -> Iterator[str]:
+    """The names in the body, except where they are arguments or variables of integration."""
+    pending = [(definition.body, definition.arguments)]
+    for tree, local in pending:
+        if tree.text not in local:
+            yield tree.text
+        bound = (tree.args[-1].text,) if tree.args and tree.text == "integral" else ()
+        pending += [(arg, local + bound) for arg in tree.args]
+
+
+def _refuse_cycles(names: Mapping[str, Meaning], entry: Entry) -> None:
+    uses = {name: _used(meaning) for name, meaning in names.items() if isinstance(meaning, Definition)}
+    try:
+        TopologicalSorter(uses).prepare()
+    except CycleError as error:
+        entry.fail(f"the definitions form a cycle: {' -> '.join(reversed(error.args[1]))}")
+
+
 def read_scope(problem: Entry, variables: Variables) -> Scope:
     fixed: dict[str, Meaning] = {
         (name := variables.coordinate(i)): f"{name} cannot occur here: it is not a coordinate of this formula"
@@ -227,6 +246,7 @@ def read_scope(problem: Entry, variables: Variables) -> Scope:
         with located(entry.place):
             body = parse(text)
         declare(name, entry, Definition(arguments, body))
+    _refuse_cycles(fixed, problem.get("define", {}))
     declarations = {}
     for head, entry in problem.get("functions", {}).pairs():
         declaration = Declaration(*read_head(head, entry), entry)
