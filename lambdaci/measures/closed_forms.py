@@ -76,14 +76,15 @@ def _plain(part: Part, levels: dict[int, Expr]) -> Expr | None:
 
 def _forest_pair(forest: Forest, levels: dict[int, Expr]) -> Expr | None:
     """The margin on two nodes is again (20), with the product of the p on their path."""
-    first, second = (_plain(forest, {i: y}) for i, y in levels.items())
-    edges = forest.edges_between(*levels)
-    if not first or not second or not edges:
-        return first and second and first + second
+    singles = [found for i, y in levels.items() if (found := _plain(forest, {i: y}))]
+    if len(singles) < 2:
+        return None
+    if not (edges := forest.edges_between(*levels)):
+        return add(*singles)
     gammas, family = [edge.link.gamma for edge in edges if edge.link.gamma], edges[0].link.family
     if len(gammas) == len(edges):
         joint: Expr | None = _husler_reiss(add(*gammas), *levels.values())
     else:
         joint = _plain(family, levels) if family and len(edges) == 1 else None
     alive = mul(*(edge.p for edge in edges))
-    return joint and alive * joint + (1 - alive) * (first + second)
+    return joint and alive * joint + (1 - alive) * add(*singles)

@@ -43,9 +43,8 @@ class Kinked:
         for low, high in pairwise([None, *self.rays, None]):
             walls = [*([y - low * x] if low else []), *([high * x - y] if high else [])]
             sector = Region([*region.facts, *((wall, POS) for wall in walls)])
-            found = list(cells(v, sector, _kinks))
-            (cell, form), *others = found or [(sector, ZERO)]
-            if others or cell is not sector or not is_smooth(form, region):
+            cell, form = next(cells(v, sector, _kinks), (sector, ZERO))
+            if cell is not sector or not is_smooth(form, region):
                 raise failure
             self.sectors.append((mul(*(call("above", wall) for wall in walls)), form))
 

@@ -23,7 +23,6 @@ from lambdaci.algebra.expr import (
     add,
     coordinates,
     is_call,
-    is_integer,
     split,
     summands,
 )
@@ -49,7 +48,7 @@ def is_regular(e: Expr, region: Region) -> bool:
         if node.varies and (isinstance(node, Apply | Integral) or is_call(node, "gamma")):
             return False
         delicate = [
-            b for b, k in split(node)[1] if not (is_integer(k) and isinstance(k, Num) and k.value > 0)
+            b for b, k in split(node)[1] if not (isinstance(k, Num) and k.value.q == 1 and k.value > 0)
         ]
         delicate += node.children if is_call(node, "log") else ()
         if not all(not x.varies or region.shows(x, NONZERO) for x in delicate):

@@ -139,7 +139,7 @@ class Code(Model):
         basis: dict[int, int] = {}
         for v in members(subset):
             form = self.forms[v]
-            while form and (top := form.bit_length()) in basis:
+            while (top := form.bit_length()) in basis:
                 form ^= basis[top]
             if form:
                 basis[form.bit_length()] = form
