@@ -35,6 +35,8 @@ def to_sympy(e: Expr) -> Any:
     import sympy
 
     done: dict[Expr, Any] = {PI: sympy.pi, E: sympy.E}
+    # A parameter may have the name of a variable of integration.
+    taken = {x.name for x in e.free}
 
     def visit(node: Expr) -> Any:
         if node not in done:
@@ -46,7 +48,10 @@ def to_sympy(e: Expr) -> Any:
             return sympy.Rational(int(node.value.p), int(node.value.q))
         if isinstance(node, Symbol):
             known = {POS: "positive", NONNEG: "nonnegative"}.get(node.signs, "real")
-            return sympy.Symbol(node.name, **{known: True})
+            name = node.name
+            while node.binders and name in taken:
+                name += "_"
+            return sympy.Symbol(name, **{known: True})
         if isinstance(node, Add):
             return sympy.Add(*map(visit, node.terms))
         if isinstance(node, Apply):

@@ -23,9 +23,9 @@ def modified_density(measure: Measure, orthant: Orthant) -> Expr:
     keep, nonzero = subset_of(orthant), {i: sign for i, sign in orthant.items() if sign}
     if not nonzero:
         return ONE
-    terms, sizes = [], measure.sizes(keep)
+    terms, sizes, face = [], measure.sizes(keep), subset_of(nonzero)
     for piece in measure.marginal(keep):
-        if piece.face == subset_of(nonzero) and piece.orthant == nonzero:
+        if piece.face == face and piece.orthant == nonzero:
             if not piece.singular:
                 terms.append(piece.density_in(piece.chart(0, sizes)))
             elif not piece.mass.zero:

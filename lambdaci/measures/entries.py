@@ -47,8 +47,9 @@ class Entry:
         return [Entry(value, f"{self.place}[{i}]") for i, value in enumerate(values, 1)]
 
     def table(self) -> Tables:
-        table: Tables = self._expect(dict, "a table")
-        return table
+        if not isinstance(self.value, dict):
+            self.fail(f"expected a table, found {quoted(self.value)}")
+        return self.value
 
     def only(self, *keys: str) -> "Entry":
         for key in self.table():

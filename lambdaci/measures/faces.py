@@ -1,31 +1,36 @@
 """The faces that a measure charges, and those that a graph allows (Corollary 8.12)."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
 from math import prod
 
 from lambdaci.errors import Undecided
 from lambdaci.measures.graphs import Graph, components
 from lambdaci.measures.measure import Measure
-from lambdaci.measures.variables import members
+from lambdaci.measures.variables import members, subset_of
 
 MOST_STATES = 200_000
 
 
 def possible_faces(measure: Measure) -> Iterator[int]:
-    """Lazily, every face that is not shown to have no mass. Each costs at most two questions a variable."""
+    """Lazily, every face that is not shown to have no mass. Gaps are passed in strides that double."""
     whole = measure.variables.all
-    pending = [(1 << v, whole & (1 << v) - 1) for v in members(whole)][::-1]
+    # The next member is in `among`; there is none if that is empty.
+    pending = [(0, 0, whole, 1)]
     while pending:
-        face, zero = pending.pop()
-        try:
-            if all(piece.mass.zero for _, piece in measure.reaching([1 << v for v in members(face)], zero)):
+        face, zero, among, stride = pending.pop()
+        meeting = [1 << v for v in members(face)] + [among] * bool(among)
+        with suppress(Undecided):
+            if all(piece.mass.zero for _, piece in measure.reaching(meeting, zero)):
                 continue
-        except Undecided:
-            pass
-        if rest := whole & ~face & ~zero:
-            pending += [(face | rest & -rest, zero), (face, zero | rest & -rest)]
+        if among.bit_count() > 1:
+            low = subset_of(islice(members(among), min(stride, among.bit_count() // 2)))
+            pending += [(face, zero | low, among & ~low, 2 * stride), (face, zero, low, stride)]
+        elif among and (rest := whole & ~face & ~among & ~zero):
+            pending += [(face | among, zero, rest, 1), (face | among, zero | rest, 0, 1)]
         else:
-            yield face
+            yield face | among
 
 
 def count_connected_sets(graph: Graph) -> int:

@@ -195,3 +195,9 @@ def test_exhaustion_is_unknown(error, monkeypatch):
 
 def test_every_exported_name_exists():
     assert all(getattr(lc, name).__name__ == name for name in lc.__all__)
+
+
+def test_a_variable_of_integration_does_not_capture_a_parameter():
+    part = lc.density("exp(-y1 - y2 - s1*y1*y2^2 - y2^3)")
+    formula = lc.measure(2, part, parameters={"s1": "(0, 1)"}).marginal(1).face_density(1)
+    assert {x.name for x in formula.free_symbols} == {"s1", "y1"}

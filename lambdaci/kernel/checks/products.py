@@ -1,6 +1,6 @@
 """Showing that tables of densities have rank one (Theorems 4.1, 4.4 and 4.6)."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import combinations_with_replacement, product
 
@@ -27,10 +27,15 @@ def determined(fibre: Fibre) -> int | None:
 
 @lru_cache(maxsize=64)
 def separated(fibre: Fibre) -> Factors | None:
-    """Each entry as f(row; a, c)·g(column; b, c)·h(cell; c), if its normal form shows that."""
+    """Each entry as f(row; a, c)·g(column; b, c)·h(cell; c), if its form or its normal form shows that."""
+    lone = _separated(fibre, lambda e: e) if len(fibre.cells) == 1 else None
+    return lone or _separated(fibre, normal)
+
+
+def _separated(fibre: Fibre, form: Callable[[Expr], Expr]) -> Factors | None:
     found: Factors = ({}, {}, {})
     for row, column in fibre.cells:
-        if (entry := normal(fibre.entry(row, column))) is not ZERO:
+        if (entry := form(fibre.entry(row, column))) is not ZERO:
             f, rest = around(entry, fibre.own(row))
             g, found[2][row, column] = around(rest, fibre.own(column))
             if not f.free.isdisjoint(fibre.own(column)):
