@@ -189,7 +189,7 @@ class _Bounder:
                 return _least([FLAT, *(self.optional(small, k) if sign_known else [])])
             if sign_known:
                 return _largest([FLAT, self.of(small, k)])
-        if name == "Phi" and not above and self.region.shows(args[0], NONNEG):
+        if name == "Phi" and self.region.shows(args[0], NONNEG):
             return FLAT
         if name in ("sign", "above", "atleast", "Phi") and above:
             if name == "sign" or not self.region.shows(k, POS):

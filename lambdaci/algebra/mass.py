@@ -223,5 +223,6 @@ class Mass:
 def _declared_mass(f: Expr, variables: Sequence[Symbol]) -> str:
     """The declared mass of f, if it is a multiple of one abstract function of just these variables."""
     g = by_variation(f)[0]
-    plain = isinstance(g, Apply) and len(g.args) == len(variables) and set(g.args) == set(variables)
-    return g.function.mass if plain and isinstance(g, Apply) else ""
+    if isinstance(g, Apply) and len(g.args) == len(variables) and set(g.args) == set(variables):
+        return g.function.mass
+    return ""

@@ -22,7 +22,6 @@ from lambdaci.algebra.expr import (
     Integral,
     Mul,
     Num,
-    Symbol,
     TooLarge,
     absolute,
     add,
@@ -179,8 +178,8 @@ def _sum(e: Expr) -> Expr:
     if not isinstance(e, Add):
         return e
     coefficients, factors = zip(*map(split, e.terms), strict=True)
-    if all(not f or (len(f) == 1 and isinstance(f[0][0], Symbol) and f[0][1] is ONE) for f in factors):
-        # The commonest sums are linear, and so irreducible.
+    if all(not f or (len(f) == 1 and f[0][1] is ONE) for f in factors):
+        # The commonest sums are linear in their bases, and so irreducible.
         content = reduce(fmpq.gcd, coefficients)
         return scaled(_oriented(e if content == 1 else add(scaled(e, 1 / content))), content)
     common, terms = common_factor([as_term(term) for term in e.terms])
@@ -226,7 +225,7 @@ def _call(name: str, args: list[Expr]) -> Expr:
         logs = [count * log(prime) for prime, count in prime_powers(coefficient)]
         logs += [k * log(b.children[0] if is_call(b, "abs") else b) for b, k in factors]
         total = add(*logs)
-        return total if is_call(total, "log") and total.children[0] is x else normal(total)
+        return total if is_call(total, "log") else normal(total)
     if name in ("sign", "above", "atleast"):
         if (signs := call_signs(name, [_signs.signs(x)])) in STRICT:
             return num(STRICT.index(signs) - 1)
@@ -262,7 +261,7 @@ def _gamma(x: Expr) -> Expr:
         return call("gamma", x)
     if isinstance(total, Num) and total.value.q == 1 and total.value > 0:
         return num(factorial(int(total.value.p) - 1))
-    while len(factors) < 200 and constant_term(total) >= 1 and _signs.signs(total - 1) == POS:
+    while constant_term(total) >= 1 and _signs.signs(total - 1) == POS:
         total -= 1
         factors.append(normal(total))
     return _tidy(mul(power(PI, HALF) if total is HALF else call("gamma", normal(total)), *factors))
