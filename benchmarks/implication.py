@@ -1,20 +1,20 @@
 """Deciding implications, beside pgmpy, a SAT encoding of the axioms, and a Numba fixed point.
 
     pip install pgmpy numba z3-solver      # the peers; any that is missing is left out
-    python benchmarks/implication.py [pgmpy] [sat] [numba] [graphs] [command]
+    python benchmarks/implication.py [pgmpy] [sat] [numba] [graphs] [command] [--seed N]
 
 Times are CPU times. Ours run from the text of the premises to a result that the kernel has checked. The
 peers only say whether the axioms give the goal. Half of the goals are consequences that need (L4).
 """
 
+import argparse
 import random
-import resource
-import subprocess
-import sys
 import time
 from importlib.util import find_spec
 from itertools import combinations
 from statistics import mean
+
+from timing import command
 
 from lambdaci.api.implications import premises
 from lambdaci.measures.variables import members, subsets
@@ -57,9 +57,9 @@ def beyond_a_graph(rng, n):
     return ordered_statements(random_dag(rng, n)) + [random_statement(rng, n, (1, 1, 2, 1)) for _ in range(3)]
 
 
-def queries(family, n, count):
+def queries(rng, family, n, count):
     """Goals in turn: one with the longest proof that a short saturation reaches, and a random one."""
-    rng, found = random.Random(n), []
+    found = []
     while len(found) < count:
         given = family(rng, n)
         prover = Prover(premises(map(text, given), variables=n).setting)
@@ -72,9 +72,9 @@ def queries(family, n, count):
     return found
 
 
-def hard_queries(family, n, count):
+def hard_queries(rng, family, n, count):
     """Goals that no premise gives alone, no DAG among the premises separates, and no ray refutes."""
-    rng, found = random.Random(n), []
+    found = []
     while len(found) < count:
         given = family(rng, n)
         prover = Prover(premises(map(text, given), variables=n).setting)
@@ -186,9 +186,9 @@ def timed(work, *given):
     return work(*given), time.process_time() - start
 
 
-def compare(name, peer, n, family, count, draw=queries):
+def compare(seed, name, peer, n, family, count, draw=queries):
     theirs, mine, verdicts, disagreements = [], [], [], 0
-    for given, goal in draw(family, n, count):
+    for given, goal in draw(random.Random(f"{seed} {n}"), family, n, count):
         verdict, seconds = timed(ours, n, given, goal)
         follows, peer_seconds = timed(peer, n, given, goal)
         disagreements += follows and verdict == "refuted"
@@ -205,8 +205,7 @@ def compare(name, peer, n, family, count, draw=queries):
     )
 
 
-def graphs(n=200, count=100):
-    rng = random.Random(n)
+def graphs(rng, n=200, count=100):
     parents = random_dag(rng, n)
     arcs = ", ".join(f"{u + 1}->{v + 1}" for v, each in enumerate(parents) for u in each)
     forms = {
@@ -231,37 +230,39 @@ def graphs(n=200, count=100):
             )
 
 
-def command(repeats=10):
+def whole_run():
     lemma = ["1,2,3 _||_ 4,5,6", "1 _||_ 2 | 3", "4 _||_ 5 | 6", "1,4 _||_ 2,5 | 3,6"]
-    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-    for _ in range(repeats):
-        subprocess.run([sys.executable, "-m", "lambdaci", "implies", *lemma], capture_output=True, check=True)
-    seconds = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
-    print(f"lambdaci implies, Lemma E.5, start-up included: {1000 * seconds / repeats:.0f} ms")
+    seconds = command("-m", "lambdaci", "implies", *lemma)
+    print(f"lambdaci implies, Lemma E.5, start-up included: {1000 * seconds:.0f} ms")
 
 
-def main(wanted):
+def main(wanted, seed):
     ours(3, [(1, 2, 0)], (1, 4, 0))
     ours(3, [(1, 2, 0), (1, 4, 2)], (1, 6, 0))
     if "pgmpy" in wanted and find_spec("pgmpy"):
         with_pgmpy(3, [(1, 2, 0)], (1, 4, 0))
         for family in (few, beyond_a_graph):
-            compare("pgmpy", with_pgmpy, 6, family, 10 if family is few else 4)
+            compare(seed, "pgmpy", with_pgmpy, 6, family, 10 if family is few else 4)
     if "sat" in wanted and find_spec("z3"):
         with_sat(3, [(1, 2, 0)], (1, 4, 0))
         for family in (scattered, beyond_a_graph):
-            compare("SAT", with_sat, 12, family, 20)
+            compare(seed, "SAT", with_sat, 12, family, 20)
     if "numba" in wanted and find_spec("numba"):
         peer = numba_peer()
         for n in (18, 20):
             for family in (scattered, beyond_a_graph):
-                compare("Numba", peer, n, family, 6)
-                compare("Numba", peer, n, family, 10, hard_queries)
+                compare(seed, "Numba", peer, n, family, 6)
+                compare(seed, "Numba", peer, n, family, 10, hard_queries)
     if "graphs" in wanted:
-        graphs()
+        graphs(random.Random(seed))
     if "command" in wanted:
-        command()
+        whole_run()
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or ["pgmpy", "sat", "numba", "graphs", "command"])
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("jobs", nargs="*", default=["pgmpy", "sat", "numba", "graphs", "command"])
+    parser.add_argument("--seed", type=int, default=random.randrange(10**6))
+    options = parser.parse_args()
+    print(f"seed {options.seed}")
+    main(options.jobs, options.seed)

@@ -13,11 +13,11 @@ for script, *words in (
     ["scaling.py", "--seed", seed],
     ["replay.py", "--seed", seed],
     ["densities.py", "--seed", seed],
-    ["implication.py"],
+    ["implication.py", "--seed", seed],
     ["implication_unknown.py", "explosive", "4", "2", "6"],
     ["maxlinear.py", "--seed", seed],
     ["families.py", "--seed", seed],
-    ["workflow.py"],
+    ["workflow.py", seed],
 ):
     print(f"\n## {script} {' '.join(words)}\n", flush=True)
     subprocess.run([sys.executable, Path(__file__).with_name(script), *words], check=True)

@@ -22,6 +22,7 @@ from timing import run, seconds
 
 import lambdaci
 from lambdaci.api.writing import problem_text
+from lambdaci.reports import html_page
 
 FEATURES = {}
 
@@ -49,6 +50,10 @@ def dag(rng, size, parents=2):
     return [
         [u, v, weight(rng)] for v in range(2, size + 1) for u in rng.sample(range(1, v), min(parents, v - 1))
     ]
+
+
+def recursive(rng, size):
+    return {"variables": size, "measure": [{"kind": "max-linear", "edges": dag(rng, size)}]}
 
 
 def star(rng, faces):
@@ -143,9 +148,7 @@ def kleene(rng, size, folder):
 @feature("nodes", 100)
 def max_linear(rng, size, folder):
     claims = [f"{a} _||_ {b} | {c}" for a, b, c in (rng.sample(range(1, size + 1), 3) for _ in range(5))]
-    return proving(
-        folder, {"variables": size, "measure": [{"kind": "max-linear", "edges": dag(rng, size)}]}, *claims
-    )
+    return proving(folder, recursive(rng, size), *claims)
 
 
 @feature("rows", 10_000)
@@ -194,6 +197,85 @@ def diff(rng, size, folder):
         saved(folder, product_of_rays(rng, round(size**0.5)), name) for name in ("old.toml", "new.toml")
     )
     return ["diff", old, new], partial(lambdaci.diff, old, new)
+
+
+@feature("nodes", 10)
+def when(rng, size, folder):
+    edges = [{"on": [v, v + 1], "p": rng.choice("pqr"), "gamma": weight(rng)} for v in range(1, size)]
+    tables = {"variables": size, "parameters": dict.fromkeys("pqr", "[0, 1]")}
+    path, claim = saved(folder, tables | {"measure": [{"kind": "forest", "edges": edges}]}), f"1 _||_ {size}"
+    return ["when", path, claim], lambda: lambdaci.when(lambdaci.load(path), claim)
+
+
+@feature("points", 20)
+def sweep(rng, size, folder):
+    tables = forest(chain(*rng.sample(list(KERNELS.values()), 2)), parameters={"p": "[0, 1]"})
+    tables["measure"].append({"kind": "ray", "direction": [1, 0, 1], "weight": "p"})
+    path, claim = saved(folder, tables), "1 _||_ 3 | 2"
+    grid = {"p": [Fraction(i, size - 1) for i in range(size)]}
+    words = ["sweep", path, claim, "--at", f"p=0:1:{size}"]
+    return words, lambda: lambdaci.sweep(lambdaci.load(path), claim, grid)
+
+
+@feature("faces", 8)
+def report(rng, size, folder):
+    path = saved(folder, star(rng, size) | {"claims": {"holds": ["2 _||_ 3 | 1"], "fails": ["1 _||_ 2 | 3"]}})
+    return ["report", path, "-o", folder / "a.html"], lambda: html_page(lambdaci.load(path), timeout=None)
+
+
+def paths(edges, arrow="-"):
+    return ", ".join(f"{u}{arrow}{v}" for u, v, *_ in edges)
+
+
+@feature("variables", 6)
+def closure(rng, size, folder):
+    given = ["{} _||_ {} | {}".format(*rng.sample(range(1, size + 1), 3)) for _ in range(size // 2)]
+    words = ["closure", *given, "--variables", size]
+    return words, lambda: lambdaci.closure(lambdaci.premises(given, variables=size))
+
+
+@feature("nodes", 20)
+def equivalent(rng, size, folder):
+    edges = dag(rng, size, parents=1)
+    both = [f"markov({paths(edges, arrow)})" for arrow in ("->", "-")]
+    return ["equivalent", *both], lambda: lambdaci.equivalent(*map(lambdaci.premises, both))
+
+
+@feature("nodes", 100)
+def graph(rng, size, folder):
+    edges = [(u, v) for u, v, _ in dag(rng, size, parents=1)]
+    return ["graph", paths(edges)], lambda: lambdaci.graph(edges).allowed
+
+
+@feature("nodes", 100)
+def directed(rng, size, folder):
+    def work():
+        found = lambdaci.RecursiveModel(path)
+        claims = [*found.local_markov(), found.global_markov()]
+        return list(found.problem.prove_each(claims)), found.unfaithful(found.most_given(2000))
+
+    return ["directed", (path := saved(folder, recursive(rng, size)))], work
+
+
+@feature("nodes", 100)
+def separation(rng, size, folder):
+    path = saved(folder, recursive(rng, size))
+    claim = "{} _||_ {} | {},{}".format(*rng.sample(range(1, size + 1), 4))
+    return ["separation", path, claim], lambda: lambdaci.RecursiveModel(path).separation(claim)
+
+
+@feature("nodes", 10)
+def noise(rng, size, folder):
+    path, values = saved(folder, recursive(rng, size)), [f"{rng.uniform(1, 2):.2f}" for _ in range(size)]
+    words = ["noise", path, "--eps", ",".join(values), "--innovations", ",".join(values)]
+    return words, lambda: lambdaci.RecursiveModel(path).solve(values, values)
+
+
+@feature("rows", 10_000)
+def simulate(rng, size, folder):
+    path = saved(folder, recursive(rng, 10))
+    words = ["simulate", path, "-n", size, "--noise", "0.1", "-o", folder / "data.csv"]
+    return words, lambda: lambdaci.RecursiveModel(path).simulate(size, noise=0.1)
 
 
 def in_python(name, size, seed):

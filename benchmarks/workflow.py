@@ -1,4 +1,4 @@
-"""Times `check`, `diff` and `report` on seeded random files: python benchmarks/workflow.py [FILES]"""
+"""Times `check`, `diff` and `report` on seeded random files: python benchmarks/workflow.py [SEED]"""
 
 import os
 import random
@@ -49,8 +49,8 @@ def python(*words, status=0):
     assert done.returncode == status, done.stdout[-500:] + done.stderr
 
 
-def main(count):
-    rng, command = random.Random(7), partial(python, "-m", "lambdaci")
+def main(seed, count=40):
+    rng, command = random.Random(seed), partial(python, "-m", "lambdaci")
     problems = [tree(rng, 4 + i % 2) for i in range(count)]
     for i, problem in enumerate(problems):
         Path(f"{i}.toml").write_text(str(problem), encoding="utf-8")
@@ -63,11 +63,12 @@ def main(count):
     timed("lambdaci.check(timeout=None)", partial(lambdaci.check, ".", timeout=None))
     command("check", ".", "--save")
     timed("lambdaci check, replaying", partial(command, "check", "."))
-    timed("lambdaci diff, four variables", partial(command, "diff", "0.toml", "2.toml", status=1))
+    other = next(i for i in range(2, count, 2) if problems[i].claims != problems[0].claims)
+    timed("lambdaci diff, four variables", partial(command, "diff", "0.toml", f"{other}.toml", status=1))
     timed("lambdaci report -o a.html", partial(command, "report", "0.toml", "-o", "a.html"))
 
 
 if __name__ == "__main__":
     with TemporaryDirectory() as folder:
         os.chdir(folder)
-        main(int(sys.argv[1]) if sys.argv[1:] else 40)
+        main(int(sys.argv[1]) if sys.argv[1:] else 7)

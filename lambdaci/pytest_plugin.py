@@ -37,7 +37,7 @@ class ProblemFile(pytest.File):
         from lambdaci.errors import BadInput
 
         try:
-            task = read_task(self.path, self.config.getoption("lambdaci_timeout"))
+            task = read_task(self.path)
         except BadInput as error:
             raise self.CollectError(str(error)) from None
         for claim in task.claims:
@@ -55,7 +55,7 @@ class ClaimTest(pytest.Item):
     def runtest(self) -> None:
         from lambdaci.api.checking import run_task
 
-        checked = run_task(self.task)
+        checked = run_task(self.task, self.config.getoption("lambdaci_timeout"))
         if checked.error:
             pytest.fail(checked.error, pytrace=False)
         for outcome in checked.outcomes:

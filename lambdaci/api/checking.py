@@ -121,7 +121,6 @@ class Task(NamedTuple):
     tables: Tables
     claims: tuple[Claim, ...]
     stored: dict[str, tuple[str, Tables]]
-    timeout: float | None
 
 
 def certificate_path(path: Path) -> Path:
@@ -132,7 +131,7 @@ def substance(tables: Tables, also: Sequence[str] = ()) -> dict[str, Any]:
     return {key: value for key, value in tables.items() if key not in (*REMARKS, *also)}
 
 
-def read_task(path: Path, timeout: float | None, fresh: bool = False) -> Task:
+def read_task(path: Path, fresh: bool = False) -> Task:
     with located(path):
         text = files.read_text(path)
         tables = inlined(files.parse_toml(text), path.parent)
@@ -142,7 +141,7 @@ def read_task(path: Path, timeout: float | None, fresh: bool = False) -> Task:
     if not claims and "measure" in tables:
         # A proof of (B) is a proof that the measure is valid.
         claims = [Claim("B", Verdict.PROVED, None)]
-    return Task(path, tables, tuple(claims), {} if fresh else _stored(path, tables), timeout)
+    return Task(path, tables, tuple(claims), {} if fresh else _stored(path, tables))
 
 
 def _stored(path: Path, tables: Tables) -> dict[str, tuple[str, Tables]]:
@@ -169,7 +168,7 @@ def _replays(problem: Problem, stored: dict[str, tuple[str, Tables]]) -> Iterato
         yield Outcome(Claim(claim, result.verdict, None), result, True, perf_counter() - start)
 
 
-def outcomes(task: Task) -> Iterator[Outcome]:
+def outcomes(task: Task, timeout: float | None) -> Iterator[Outcome]:
     problem = Problem(task.tables, str(task.path))
     for claim in task.claims:
         with located(f"{task.path}:{claim.line}" if claim.line else task.path):
@@ -177,12 +176,10 @@ def outcomes(task: Task) -> Iterator[Outcome]:
     replayed: dict[str, Outcome] = {}
     if stored := {c.text: task.stored[c.text] for c in task.claims if c.text in task.stored}:
         with suppress(Stopped):
-            for outcome in within(
-                task.timeout and max(task.timeout, REPLAY_SECONDS), _replays, problem, stored
-            ):
+            for outcome in within(timeout and max(timeout, REPLAY_SECONDS), _replays, problem, stored):
                 replayed[outcome.claim.text] = outcome
     with closing(
-        problem.prove_each([c.text for c in task.claims if c.text not in replayed], task.timeout)
+        problem.prove_each([c.text for c in task.claims if c.text not in replayed], timeout)
     ) as found:
         for claim in task.claims:
             start = perf_counter()
@@ -192,9 +189,9 @@ def outcomes(task: Task) -> Iterator[Outcome]:
                 yield Outcome(claim, next(found), False, perf_counter() - start)
 
 
-def run_task(task: Task) -> CheckedFile:
+def run_task(task: Task, timeout: float | None) -> CheckedFile:
     try:
-        return CheckedFile(task.path, tuple(outcomes(task)))
+        return CheckedFile(task.path, tuple(outcomes(task, timeout)))
     except BadInput as error:
         return CheckedFile(task.path, error=str(error))
 
@@ -224,10 +221,10 @@ class Checking:
         tasks = []
         for path in self.paths:
             try:
-                tasks.append(read_task(path, self.timeout, self.fresh))
+                tasks.append(read_task(path, self.fresh))
             except BadInput as error:
                 self._done[path] = CheckedFile(path, error=str(error))
-        with closing(self.pool.finished(run_task, tasks)) as finished:
+        with closing(self.pool.limited(run_task, tasks, self.timeout)) as finished:
             for path in self.paths:
                 while path not in self._done:
                     index, checked = next(finished)

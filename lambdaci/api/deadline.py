@@ -10,7 +10,7 @@ from queue import Empty, SimpleQueue
 from threading import Thread
 from typing import IO, Any, TypeVar
 
-from lambdaci.errors import BadInput, Rejected
+from lambdaci.errors import BadInput, Rejected, Undecided
 
 T = TypeVar("T")
 FORK = sys.platform == "linux"
@@ -41,6 +41,14 @@ def become_child(on_termination: Any = signal.SIG_DFL) -> None:
         signal.pthread_sigmask(signal.SIG_SETMASK, ())
 
 
+def portable(error: Exception) -> Exception:
+    """The error with only its kind and its text, so that it can be sent to another process."""
+    import traceback
+
+    kind = next((kind for kind in (BadInput, Undecided, Rejected) if isinstance(error, kind)), None)
+    return kind(str(error)) if kind else RuntimeError("".join(traceback.format_exception(error)))
+
+
 def _serve(pipe: IO[bytes], seconds: float, work: Callable[..., Iterable[object]], *given: Any) -> None:
     become_child()
 
@@ -60,14 +68,10 @@ def _serve(pipe: IO[bytes], seconds: float, work: Callable[..., Iterable[object]
         for item in work(*given):
             send("item", item)
         send("end", None)
-    except (BadInput, Rejected) as error:
-        send("error", (BadInput if isinstance(error, BadInput) else Rejected)(str(error)))
     except MemoryError:
         send("error", Stopped("the memory ran out"))
-    except Exception:
-        import traceback
-
-        send("error", RuntimeError(traceback.format_exc()))
+    except Exception as error:
+        send("error", portable(error))
 
 
 @contextmanager

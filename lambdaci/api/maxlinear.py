@@ -225,7 +225,7 @@ class RecursiveModel:
         """U = Z ⊙ B̄, where each Z_i is multiplied by β_ii. Innovations not given are the symbols `Z_NODE`."""
         z = self._by_node(innovations, "Z", 0)
         scaled = {u: z[u] * self._weight(self._part.diagonal[i]) for i, u in enumerate(self.nodes)}
-        return propagating.solution(self.random_coefficients(noise), scaled)
+        return propagating.solution(self.weights, self._by_node(noise, "eps", 1), scaled)
 
     def support(self, top: Hashable, bottom: Hashable) -> propagating.Support:
         """That of U_top/U_bottom."""

@@ -5,15 +5,15 @@ from __future__ import annotations
 import os
 import sys
 import threading
-import traceback
 from collections import Counter, deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from lambdaci.api.deadline import become_child, uninterrupted
-from lambdaci.errors import BadInput, Rejected, Undecided, quoted
+from lambdaci.api.deadline import Stopped, become_child, portable, uninterrupted, within
+from lambdaci.errors import BadInput, Undecided, quoted
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
@@ -22,6 +22,7 @@ S = TypeVar("S")
 T = TypeVar("T")
 TRIES = 3
 CONNECT_SECONDS = 10
+QUICK_SECONDS = 0.5
 Finished = Generator[tuple[int, Any], None, None]
 
 
@@ -70,6 +71,23 @@ class Pool:
                     raise value
                 yield index, value
 
+    def limited(
+        self, function: Callable[..., T], tasks: Sequence[S], timeout: float | None
+    ) -> Generator[tuple[int, T | Lost], None, None]:
+        """`finished`, for a function that keeps a `timeout` by starting a process.
+
+        That costs more than a quick task does. So on one core the tasks share a process until one is slow.
+        """
+        done = 0
+        if timeout is not None and self == Pool() and len(tasks) > 1:
+            quick = within(min(timeout, QUICK_SECONDS), map, partial(function, timeout=None), tasks)
+            with suppress(Stopped), closing(quick):
+                for value in quick:
+                    yield done, value
+                    done += 1
+        with closing(self.finished(partial(function, timeout=timeout), tasks[done:])) as rest:
+            yield from ((done + index, value) for index, value in rest)
+
 
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
@@ -84,11 +102,8 @@ def _attempt(function: Callable[[S], T], task: S) -> tuple[bool, T | Exception]:
     with _alone:
         try:
             return False, function(task)
-        except (BadInput, Rejected) as error:
-            kind = next(kind for kind in (BadInput, Undecided, Rejected) if isinstance(error, kind))
-            return True, kind(str(error))
-        except Exception:
-            return True, RuntimeError(traceback.format_exc())
+        except Exception as error:
+            return True, portable(error)
 
 
 def _serve(pipe: Connection, function: Callable[[Any], object], inherited: list[Connection]) -> None:

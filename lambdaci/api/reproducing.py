@@ -157,8 +157,10 @@ def reproduce(name: str, timeout: float | None = 60) -> Reproduction:
     counts = _table_1() if name == "table-1" else None
     if name not in _files():
         return Reproduction(name, title_of(name), table=counts)
-    task = read_task(_files()[name], timeout, fresh=True)
-    return Reproduction(name, title_of(name), Problem(task.tables, name), tuple(outcomes(task)), counts)
+    task = read_task(_files()[name], fresh=True)
+    return Reproduction(
+        name, title_of(name), Problem(task.tables, name), tuple(outcomes(task, timeout)), counts
+    )
 
 
 def title_of(name: str) -> str:

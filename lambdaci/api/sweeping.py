@@ -22,8 +22,8 @@ class Point(NamedTuple):
     """One for each claim; none if the point breaks a constraint."""
 
 
-def _at(task: tuple[Problem, dict[str, str], Sequence[str], float | None]) -> Point:
-    problem, values, claims, timeout = task
+def _at(task: tuple[Problem, dict[str, str], Sequence[str]], timeout: float | None) -> Point:
+    problem, values, claims = task
     try:
         fixed = problem.at(values)
     except BadInput as error:
@@ -53,7 +53,7 @@ def sweep_each(
         for value in values:
             problem.fixed_range(name, value)
     points = [dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
-    with closing(pool.finished(_at, [(problem, point, claims, timeout) for point in points])) as finished:
+    with closing(pool.limited(_at, [(problem, point, claims) for point in points], timeout)) as finished:
         for index, found in finished:
             if isinstance(found, Lost):
                 found = Point(points[index], tuple(Result(c, Verdict.UNKNOWN, str(found)) for c in claims))

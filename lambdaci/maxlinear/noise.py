@@ -11,16 +11,23 @@ from lambdaci.maxlinear.star import Star
 from lambdaci.maxlinear.weights import ONE, Weight
 
 
+def _diagonal(noise: Mapping[Label, Weight]) -> Matrix:
+    return Matrix(noise, noise, {u: {u: eps} for u, eps in noise.items()})
+
+
 def random_coefficients(weights: Matrix, noise: Mapping[Label, Weight]) -> Matrix:
     """B̄ = diag(ε) ⊙ (I ∨ C̄)^⊙(d−1), where c̄_ji = c_ji·ε_i."""
-    diagonal = Matrix(weights.nodes, weights.nodes, {u: {u: noise[u]} for u in weights.nodes})
-    return diagonal @ Star(weights @ diagonal)
+    return _diagonal(noise) @ Star(weights @ _diagonal(noise))
 
 
-def solution(coefficients: Matrix, innovations: Mapping[Label, Weight]) -> dict[Label, Weight]:
-    """U = Z ⊙ B̄."""
-    row = Matrix(["Z"], coefficients.rows, {"Z": {u: z for u, z in innovations.items() if z}}) @ coefficients
-    return {v: row["Z", v] for v in coefficients.columns}
+def solution(
+    weights: Matrix, noise: Mapping[Label, Weight], innovations: Mapping[Label, Weight]
+) -> dict[Label, Weight]:
+    """U = Z ⊙ B̄: the heaviest paths from one more node, whose edges have the weights Z_i·ε_i."""
+    source, noisy = object(), weights @ _diagonal(noise)
+    rows = {source: {u: z * noise[u] for u, z in innovations.items() if z}} | {u: noisy.row(u) for u in noise}
+    star = Star(Matrix(rows, rows, rows))
+    return {v: star[source, v] for v in weights.nodes}
 
 
 class Support(NamedTuple):

@@ -11,6 +11,7 @@ import pytest
 import lambdaci
 from lambdaci import Pool
 from lambdaci.api import deadline
+from lambdaci.api.deadline import within
 from lambdaci.commands.new import STARTERS
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="workers must inherit the test's functions")
@@ -129,3 +130,23 @@ def test_time_limits(fork, monkeypatch):
         list(deadline.within(0.05, map, time.sleep, [500]))
     with pytest.raises(deadline.Stopped, match="was ended"):
         list(deadline.within(60, map, os._exit, [1]))
+
+
+def limit_and_process(task, timeout):
+    if task == "slow" and timeout is None:
+        time.sleep(60)
+    return timeout, os.getpid()
+
+
+def test_quick_tasks_share_a_process_and_a_slow_one_gets_its_whole_time():
+    found = dict(Pool().limited(limit_and_process, ["quick", "quick", "slow", "quick"], 30))
+    assert found[0] == found[1] != (None, os.getpid())
+    assert found[2] == found[3] == (30, os.getpid())
+
+
+def test_an_error_keeps_its_kind_under_a_time_limit():
+    def undecided():
+        raise lambdaci.Undecided("too hard")
+
+    with pytest.raises(lambdaci.Undecided, match="too hard"):
+        next(within(30, undecided))
