@@ -88,6 +88,12 @@ def diverging(f: Expr, direction: Direction, region: Region) -> Expr:
     return ZERO
 
 
+def converging(f: Expr, x: Symbol, u: Expr, region: Region) -> bool:
+    """Whether f, in x alone, is integrable along x·s^u for all s past some point."""
+    found = leading(f, {x: u}, region)
+    return not found or (region.sign(found.order + u) or region.sign(found.logs + 1)) < 0
+
+
 def degree(e: Expr) -> Expr | None:
     """k such that f(s·y) = s^k·f(y), where the form of f shows it."""
     if not e.varies:

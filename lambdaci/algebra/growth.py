@@ -187,7 +187,8 @@ class _Bounder:
             if above:
                 self.of(args[0], ONE), self.of(args[0], MINUS_ONE)  # so it is at most a logarithm
                 return _least([FLAT, *(self.optional(small, k) if sign_known else [])])
-            if sign_known:
+            # On (0, 1), |log x| ≥ 1 − x.
+            if sign_known or (self.region.shows(small, NONPOS) and self.region.shows(args[0], NONNEG)):
                 return _largest([FLAT, self.of(small, k)])
         if name == "Phi" and self.region.shows(args[0], NONNEG):
             return FLAT

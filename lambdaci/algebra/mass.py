@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import cached_property
 from itertools import islice
 
-from lambdaci.algebra.asymptotics import Direction, degree, diverging
+from lambdaci.algebra.asymptotics import Direction, converging, degree, diverging
 from lambdaci.algebra.cells import shown
 from lambdaci.algebra.expr import (
     MINUS_ONE,
@@ -161,7 +161,22 @@ class Mass:
     def finite(self) -> bool:
         if self.repeated or not self.variables:
             return not (self.repeated or self.f.binders) or self.zero
-        return self._declared(False) if self._abstract else self._integrable(self.f, MOST_WALLS)
+        if self._abstract:
+            return self._declared(False)
+        return self._integrable(self.f, MOST_WALLS) or self._by_ends(ONE, MINUS_ONE)
+
+    def _by_ends(self, *ends: Expr) -> bool:
+        """In one variable: f is integrable between 0 and ∞, and towards these ends, as 1/(x·log²x) is."""
+        x, *others = self.variables
+        try:
+            return (
+                not others
+                and all(converging(self.f, x, u, self.region) for u in ends)
+                and self._integrable(self.f * exp(-x - 1 / x), MOST_WALLS)
+            )
+        except Undecided as doubt:
+            self.doubts.append(doubt)
+            return False
 
     def _walls(self, f: Expr) -> Iterator[tuple[Symbol, Expr, Expr]]:
         """(x, r, p) for each factor of f that may have a pole where x^p = r^p, with r positive."""
@@ -200,7 +215,11 @@ class Mass:
             return self._declared(True)
         # Unlike a tropical bound, a wall has a scale: the cut must cover {x ≥ ε} for every ε.
         cuts = (exp(-1 / x) for x in self.variables)
-        return self._obstacles is None or all(self._across_wall(self.f, cut, MOST_WALLS) for cut in cuts)
+        return (
+            self._obstacles is None
+            or all(self._across_wall(self.f, cut, MOST_WALLS) for cut in cuts)
+            or self._by_ends(ONE)
+        )
 
     def unbounded(self) -> str | None:
         """A description of a set away from the origin that is shown to have infinite mass."""

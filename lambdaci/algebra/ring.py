@@ -21,6 +21,7 @@ from lambdaci.algebra.expr import (
 )
 from lambdaci.algebra.sign_sets import NEG, ZERO_SIGN
 from lambdaci.algebra.traversal import cached
+from lambdaci.errors import require
 
 MOST_DEGREE = 400
 MOST_TERMS = 200_000
@@ -110,6 +111,8 @@ class Ring:
                         self._inner[base] = None
                         self._scan(map(as_term, base.terms))
                 if power:
+                    # FLINT would take a negative degree for a positive one.
+                    require(power.p > 0, "a polynomial has a negative power")
                     self._used.setdefault(axis, set()).add((int(power.p), int(power.q)))
 
     def _polynomial(self, terms: Iterable[Term]) -> fmpq_mpoly:

@@ -112,10 +112,8 @@ def read_rule(entry: Entry, assumed: bool = False) -> Rule:
     )
     if not rule.check and any(ANY in text for text in (*rule.premises, rule.conclusion)):
         entry.fail(f"only a rule with a check may use {ANY}")
-    if assumed and (
-        any(pattern and pattern.detail is not None for pattern in rule.patterns)
-        or not set(rule.single) <= rule._letters.keys()
-    ):
+    detailed = assumed and any(pattern and pattern.detail is not None for pattern in rule.patterns)
+    if detailed or not all(letter in rule._letters for letter in rule.single):
         entry.fail("a rule speaks of sets named by capital letters, and `single` lists some of those letters")
     return rule
 

@@ -96,6 +96,7 @@ def test_integrable_as_typed_or_in_normal_form_or_as_a_whole(text):
         "exp(-x)/min(1, x^2)",
         "abs(min(exp(-x), 1 - x))",
         "exp(-x)/abs(log(x))",
+        "ind(x < 1)/abs(log(x))",
         "exp(-x)/log(1 + x)",
         "exp(-x)/Phi(-x)",
         "abs(sign(1 - x))",

@@ -1,5 +1,8 @@
 """Zero, finite and infinite masses, of formulas whose integrals are known."""
 
+import random
+from fractions import Fraction
+
 import pytest
 from algebra.oracle import NAMES
 
@@ -107,3 +110,33 @@ def test_the_number_of_walls_is_limited(monkeypatch):
     assert mass(text, "xy").finite
     monkeypatch.setattr(masses, "MOST_WALLS", 1)
     assert not mass(text, "xy").finite
+
+
+@pytest.mark.parametrize(
+    ("text", "variables", "finite", "bounded"),
+    [
+        ("1/((2 + x)*log(2 + x)^2)", "x", True, True),
+        ("1/(x*log(2 + x)^2)", "x", False, True),
+        ("1/(x*(1 + log(x)^2))", "x", True, True),
+        ("ind(x < 1/2)/(x*log(x)^2)", "x", True, True),
+        ("ind(x > 2)/(x*log(x)^(3/2))", "x", True, True),
+        ("1/(x^2*log(2 + 1/x)^2)", "x", False, True),
+        ("1/((2 + x)*log(2 + x))", "x", False, False),
+        ("1/(sqrt(x)*log(2 + x)^2)", "x", False, False),
+        ("1/(x*log(x)^2)", "x", False, False),
+        ("1/((2 + x)*log(2 + x)^2)", "xy", False, False),
+    ],
+)
+def test_a_logarithm_decides_at_the_critical_power(text, variables, finite, bounded):
+    assert (mass(text, variables).finite, mass(text, variables).bounded) == (finite, bounded)
+
+
+def test_products_of_powers_and_logarithms_obey_bertrands_rule():
+    rng = random.Random(1)
+    for _ in range(30):
+        a, b = (rng.choice([-2, -1, -1, -1, 0]) for _ in "ab")
+        m, n = (Fraction(rng.randint(-4, 0), 2) for _ in "mn")
+        # x^a·|log x|^m towards 0, and x^b·(log x)^n towards ∞.
+        found = mass(f"x^({a})*(3 + x)^({b - a})*log(2 + 1/x)^({m})*log(2 + x^2)^({n})")
+        outer, inner = (b, n) < (-1, -1), (-a, m) < (1, -1)
+        assert (found.bounded, found.finite) == (outer, outer and inner)
