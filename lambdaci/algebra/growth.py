@@ -158,7 +158,7 @@ class _Bounder:
             sizes = [term for term in summands(whole) if self.region.shows(term, NONNEG)]
             if len(sizes) == len(e.terms):
                 return self._smallest(sizes, k)
-        if (form := _by_coordinates(e)) is not e:
+        if (form := _by_coordinates(e.terms)) is not e:
             return self.of(form, k)
         for whole in (e, add(-e)):
             sizes = [term for term in summands(whole) if self.region.shows(term, NONNEG)]
@@ -209,6 +209,7 @@ class _Bounder:
                 found.append([Bound(lines=(Bound(slope),))])
             else:
                 found += [self.cone(_power_product(form), side) for side in (ONE, MINUS_ONE)]
+        rest = list(summands(_by_coordinates(rest)))
         falling = [-term for term in rest if self.region.shows(term, NONPOS)]
         if len(falling) < len(rest):
             # Most of the falling terms may be spent on keeping the others bounded.
@@ -239,13 +240,25 @@ def _power_product(form: Form) -> Expr:
     return mul(*(base**c for base, c in form.items()))
 
 
-def _by_coordinates(e: Add) -> Expr:
+def _by_coordinates(terms: Iterable[Expr]) -> Expr:
     """The sum with the terms joined that differ only in their parameters."""
     groups: dict[Expr, list[Expr]] = {}
-    for term in e.terms:
+    for term in terms:
         varying, constant = by_variation(term)
         groups.setdefault(varying, []).append(constant)
     return add(*(x * add(*constants) for x, constants in groups.items()))
+
+
+def _decaying(e: Expr, region: Region) -> Expr:
+    """The same in size, with the largest exponential taken out of each sum, so that they can cancel."""
+    coefficient, factors = split(e)
+    found: list[Expr] = [num(coefficient)]
+    for base, k in factors:
+        terms = summands(base)
+        rates = [dict(split(term)[1]).get(E, ZERO) for term in terms] if len(terms) > 1 else []
+        top = next((x for x in rates if all(region.shows(x - other, NONNEG) for other in rates)), ZERO)
+        found += [exp(top * k), add(*(term * exp(-top) for term in terms)) ** k]
+    return mul(*found)
 
 
 def escape(
@@ -312,7 +325,7 @@ def escapes(
     def bounded(part: Expr) -> bool:
         return (
             falls([(region, part)])
-            or falls((region, normal(x)) for x in [part])
+            or falls((region, _decaying(normal(x), region)) for x in [part])
             or (any(switches(part)) and falls(cells(part, region, lambda form, _: switches(form))))
         )
 

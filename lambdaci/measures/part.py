@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
 
 from lambdaci.algebra.expr import ONE, Expr, Symbol, coordinate
 from lambdaci.algebra.formula import Condition, Meaning
+from lambdaci.algebra.integrals import evaluated
 from lambdaci.algebra.sign_sets import NONNEG, NONZERO, POS
-from lambdaci.errors import located
+from lambdaci.errors import Undecided, located
 from lambdaci.measures.conditions import confirm, confirm_bounded
 from lambdaci.measures.entries import Entry
 from lambdaci.measures.pieces import Coordinate, Piece
@@ -54,7 +56,11 @@ class Source:
         return coordinate(self.variables.coordinate(index))
 
     def formula(self, entry: Entry, names: Mapping[str, Meaning]) -> Expr:
-        return self.scope.formula(entry, self.conditions, names)
+        e = self.scope.formula(entry, self.conditions, names)
+        if e.binders:
+            with suppress(Undecided):
+                return evaluated(e, self.region)
+        return e
 
     def radial(self, entry: Entry) -> Expr:
         """A formula in t."""

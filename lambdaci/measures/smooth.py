@@ -21,6 +21,7 @@ from lambdaci.algebra.expr import (
     Num,
     Symbol,
     add,
+    by_variation,
     coordinates,
     is_call,
     split,
@@ -44,16 +45,24 @@ def is_smooth(e: Expr, region: Region) -> bool:
 
 def is_regular(e: Expr, region: Region) -> bool:
     """Whether `e` is smooth but for its switches."""
+    wild = (isinstance(node, Apply | Integral) or is_call(node, "gamma") for node in walk(e) if node.varies)
+    return not any(wild) and not any(_may_vanish(e, region))
+
+
+def _may_vanish(e: Expr, region: Region) -> Iterator[Expr]:
+    """The bases and the arguments of logarithms at whose zeros `e` may not be smooth."""
     for node in walk(e):
-        if node.varies and (isinstance(node, Apply | Integral) or is_call(node, "gamma")):
-            return False
         delicate = [
             b for b, k in split(node)[1] if not (isinstance(k, Num) and k.value.q == 1 and k.value > 0)
         ]
         delicate += node.children if is_call(node, "log") else ()
-        if not all(not x.varies or region.shows(x, NONZERO) for x in delicate):
-            return False
-    return True
+        yield from (x for x in delicate if x.varies and not region.shows(x, NONZERO))
+
+
+def doubtful_coefficient(e: Expr, region: Region) -> object:
+    """What to split cases on: sqrt(p/x + q/y) is smooth once it is known which of p and q are 0."""
+    coefficients = (by_variation(term)[1] for x in _may_vanish(e, region) for term in summands(x))
+    return next(filter(None, (region.doubt(c, "").on for c in coefficients)), None)
 
 
 class Smooth:

@@ -225,3 +225,24 @@ def test_a_kink_that_is_not_understood_gives_no_verdict():
         "1 _||_ 2"
     )
     assert (result.verdict, "not smooth" in result.reason) == ("unknown", True)
+
+
+def test_a_meixner_density_is_valid_while_its_exponentials_fall():
+    radial = "exp(b*t)/(t*(exp(a*t) - exp(-a*t)))"
+    ranges = {"a": "(0, inf)", "b": "(-inf, inf)"}
+    expect(
+        problem(2, ray(1, 1, radial=radial), parameters=ranges, constraints=["b < a"]), holds=["E1", "levy"]
+    )
+    wider = problem(2, ray(1, 1, radial=radial), parameters=ranges, constraints=["b <= a"])
+    assert ask(wider, "B").verdict != "proved"
+
+
+def test_an_asymmetric_logistic_model_may_have_weights_zero():
+    v = "(1 - p)/y1 + (1 - q)/y2 + ((p/y1)^(1/a) + (q/y2)^(1/a))^a"
+    model = problem(2, exponent(v), parameters={"p": "[0, 1]", "q": "[0, 1]", "a": "(0, 1)"})
+    expect(model, holds=["E1", "1 _||_ 2 iff p = 0 or q = 0", "density(y1) = 1/y1^2"])
+
+
+def test_a_typed_integral_is_evaluated_where_it_can_be():
+    mixture = problem(2, density("integral(exp(-y1/s - y2/s)/s^4, s)", weight="integral(exp(-2*s), s)"))
+    expect(mixture, holds=["density(y1, y2) = k(y1, y2)/2"], fails=["1 _||_ 2"])

@@ -34,7 +34,7 @@ from lambdaci.measures.conditions import at_point, confirm
 from lambdaci.measures.kinked import Kinked
 from lambdaci.measures.part import Part, Source
 from lambdaci.measures.pieces import Coordinate, Piece
-from lambdaci.measures.smooth import Smooth, is_smooth
+from lambdaci.measures.smooth import Smooth, doubtful_coefficient, is_smooth
 from lambdaci.measures.variables import subset_of
 
 Tie = tuple[tuple[int, Expr, Expr], ...]
@@ -153,9 +153,8 @@ class Exponent(Part):
             # With parameters this is slow, and search goes on to single values anyway.
             if not self.source.scope.symbols:
                 self._look_for_negative_mass()
-            raise Undecided(
-                f"{self.entry.place}: {str(doubt).removeprefix(self.entry.place + ': ')}", doubt.on
-            ) from None
+            reason = f"{self.entry.place}: {str(doubt).removeprefix(self.entry.place + ': ')}"
+            raise Undecided(reason, doubt.on or doubtful_coefficient(self.v, self.region)) from None
 
     def _look_for_negative_mass(self) -> None:
         sizes = coordinates(self.v)
