@@ -216,7 +216,10 @@ class _Bounder:
             ceiling = 10**9 * add(ONE, *(by_variation(term)[1] ** 2 for term in rest))
             others = [term for term in rest if -term not in falling]
             shrink = add(ONE, *(c**2 for term in others if (c := by_variation(term)[1]).free))
-            kept = (add(*falling) / (1000 * divisor) for divisor in dict.fromkeys([ONE, shrink]))
+            kept = (
+                add(*falling) / (1000 * divisor)
+                for divisor in dict.fromkeys([ONE, shrink, 1 / _tiny(exponent)])
+            )
             gaps = (top - add(*rest) - share for share in kept for top in (ceiling, ZERO))
             if not any(self.region.shows(gap, NONNEG) for gap in gaps):
                 if not self.region.shows(ceiling - add(*rest), NONNEG):

@@ -133,7 +133,24 @@ def _contradictory(facts: tuple[tuple[Expr, int], ...]) -> bool:
         for side, other in ((1, NEG), (-1, POS))
         if not allowed & other
     ]
-    return _eliminate([], inequalities, ranges(ring), list(range(len(ring.generators))))
+    box = ranges(ring)
+    if _eliminate([], inequalities, box, list(range(len(box)))):
+        return True
+    # A polynomial that is not monotone may still keep its sign between walls such as y < 1.
+    curved = [inequality for inequality in inequalities if inequality[0].total_degree() > 1]
+    return (
+        bool(curved) and (walled := _walled(box, inequalities)) != box and _eliminate([], curved, walled, [])
+    )
+
+
+def _walled(box: list[Interval], inequalities: list[Inequality]) -> list[Interval]:
+    """The box, cut down by the inequalities that are linear in one generator alone."""
+    box = box.copy()
+    for p, strict in inequalities:
+        if sum(degrees := p.degrees()) == 1:
+            i, slope = degrees.index(1), p.leading_coefficient()
+            box[i] = box[i].narrowed(slope > 0, -p(*[fmpq(0)] * len(degrees)) / slope, not strict) or box[i]
+    return box
 
 
 def _eliminate(open_: list[Inequality], new: list[Inequality], box: list[Interval], left: list[int]) -> bool:

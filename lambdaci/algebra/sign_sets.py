@@ -41,6 +41,16 @@ class Interval(NamedTuple):
         zero = (below or (self.low == 0 and self.has_low)) and (above or (self.high == 0 and self.has_high))
         return NEG * below | ZERO_SIGN * zero | POS * above
 
+    def narrowed(self, lower: bool, end: fmpq, closed: bool) -> "Interval | None":
+        """The interval with a new end, if that lies strictly inside; or with an end that it had made open."""
+        if (self.low is None or self.low < end) and (self.high is None or end < self.high):
+            return (
+                self._replace(low=end, has_low=closed) if lower else self._replace(high=end, has_high=closed)
+            )
+        if not closed and end == (self.low if lower else self.high):
+            return self._replace(has_low=False) if lower else self._replace(has_high=False)
+        return None
+
 
 POSITIVE = Interval(fmpq(0), None)
 

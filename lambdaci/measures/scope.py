@@ -7,8 +7,6 @@ from collections import ChainMap
 from collections.abc import Iterator, Mapping
 from graphlib import CycleError, TopologicalSorter
 
-from flint import fmpq
-
 from lambdaci.algebra.expr import ONE, Expr, Num, Symbol, add, num, symbol
 from lambdaci.algebra.formula import Condition, Definition, Meaning, Reader
 from lambdaci.algebra.normal import essence, normal
@@ -121,7 +119,7 @@ class Scope:
                 if (
                     found
                     and isinstance(end := normal(found[1]), Num)
-                    and (narrowed := _narrowed(x.range, found[0], end.value, bool(allowed & ZERO_SIGN)))
+                    and (narrowed := x.range.narrowed(found[0], end.value, bool(allowed & ZERO_SIGN)))
                 ):
                     return self._with(x, symbol(x.name, narrowed), [])
         return Scope(
@@ -170,15 +168,6 @@ def _range_facts(interval: Interval, value: Expr) -> list[tuple[Expr, int]]:
     low, high, has_low, has_high = interval
     facts = [] if low is None else [(value - low, NONNEG if has_low else POS)]
     return facts + ([] if high is None else [(num(high) - value, NONNEG if has_high else POS)])
-
-
-def _narrowed(old: Interval, lower: bool, end: fmpq, closed: bool) -> Interval | None:
-    """The interval with a new end, if that lies strictly inside; or with an end that it had made open."""
-    if (old.low is None or old.low < end) and (old.high is None or end < old.high):
-        return old._replace(low=end, has_low=closed) if lower else old._replace(high=end, has_high=closed)
-    if not closed and end == (old.low if lower else old.high):
-        return old._replace(has_low=False) if lower else old._replace(has_high=False)
-    return None
 
 
 def _read_parameter(name: str, entry: Entry, constants: Scope) -> tuple[Expr, list[tuple[Expr, int]]]:

@@ -246,3 +246,15 @@ def test_an_asymmetric_logistic_model_may_have_weights_zero():
 def test_a_typed_integral_is_evaluated_where_it_can_be():
     mixture = problem(2, density("integral(exp(-y1/s - y2/s)/s^4, s)", weight="integral(exp(-2*s), s)"))
     expect(mixture, holds=["density(y1, y2) = k(y1, y2)/2"], fails=["1 _||_ 2"])
+
+
+def test_a_polynomial_need_be_nonnegative_only_between_its_walls():
+    fgm = density("ind(y1 < 1)*ind(y2 < 1)*(1 + t*(1 - 2*y1)*(1 - 2*y2))")
+    expect(problem(2, fgm, parameters={"t": "[-1, 1]"}), holds=["1 _||_ 2 iff t = 0"])
+    with pytest.raises(lambdaci.BadInput, match="negative"):
+        problem(2, fgm, parameters={"t": "[-1, 11/10]"}).prove("B")
+
+
+def test_a_gaussian_factor_may_be_nearly_degenerate():
+    tempered = density("exp(-(y1^2 + y2^2 - 2*r*y1*y2))/(y1^2 + y2^2)", signs="**")
+    expect(problem(2, tempered, parameters={"r": "(-1, 1)"}), holds=["E1"])

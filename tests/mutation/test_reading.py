@@ -17,7 +17,6 @@ from lambdaci.measures.entries import Entry
 from lambdaci.measures.fibres import fibres, representatives
 from lambdaci.measures.part import Part, Source, T
 from lambdaci.measures.pieces import Coordinate, Piece
-from lambdaci.measures.scope import _narrowed
 
 X, Y = coordinate("y1"), coordinate("y2")
 UNIT = {"a": "(0, 1)", "b": "(0, 1)"}
@@ -92,7 +91,7 @@ def test_a_case_has_just_the_values_of_the_range_with_that_sign(brackets):
 def test_narrowing_never_widens_a_range():
     (a,) = scope("(0, 2)").symbols
     for lower, end in ((True, -1), (True, 0), (False, 2), (False, 3)):
-        assert _narrowed(a.range, lower, num(end).value, closed=True) is None
+        assert a.range.narrowed(lower, num(end).value, closed=True) is None
 
 
 def test_a_parameter_that_equals_another_is_no_longer_free():
