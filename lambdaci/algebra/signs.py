@@ -19,6 +19,7 @@ from lambdaci.algebra.expr import (
     TooLarge,
     add,
     is_call,
+    is_integer,
     log,
     mul,
     num,
@@ -94,7 +95,19 @@ def base_signs(base: Expr) -> int:
         found &= box_signs(ring.polynomials[0], ranges(ring))
         if found not in STRICT and (other := exponentiated(base) or logarithmic(base, signs)):
             found &= signs(other)
+        if found not in STRICT:
+            found &= _by_squares(base)
     return found or ANY_SIGN
+
+
+def _by_squares(base: Add) -> int:
+    """P + Q, where P has a square root of a sum, has the sign of P if P² > Q²."""
+    roots = (k for term in base.terms for b, k in split(term)[1] if b.varies and b.children)
+    if all(is_integer(2 * k) for k in roots) and len(parts := _normal.by_roots(base.terms)) == 2:
+        for p, q in (parts, parts[::-1]):
+            if signs(p) in (POS, NEG) and signs(p**2 - q**2) == POS:
+                return signs(p)
+    return ANY_SIGN
 
 
 def exponentiated(base: Add) -> Expr | None:

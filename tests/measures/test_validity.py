@@ -258,3 +258,10 @@ def test_a_polynomial_need_be_nonnegative_only_between_its_walls():
 def test_a_gaussian_factor_may_be_nearly_degenerate():
     tempered = density("exp(-(y1^2 + y2^2 - 2*r*y1*y2))/(y1^2 + y2^2)", signs="**")
     expect(problem(2, tempered, parameters={"r": "(-1, 1)"}), holds=["E1"])
+
+
+def test_a_tilt_must_be_weaker_than_the_tempering():
+    tilted = density("exp(b*y1 - sqrt(y1^2 + y2^2))/(y1^2 + y2^2)", signs="**")
+    expect(problem(2, tilted, parameters={"b": "[-9/10, 9/10]"}), holds=["E1", "levy"])
+    with pytest.raises(lambdaci.BadInput, match=r"\(B\) fails"):
+        problem(2, tilted, parameters={"b": "[0, 3]"}).prove("B")

@@ -158,3 +158,13 @@ def test_an_inequality_is_not_solved_if_its_solutions_may_be_no_half_line():
         assert bound_on(NAMES[name], read(text), Region()) is None, text
     assert bound_on(NAMES["x"], read("d*x^2 - d"), Region([(NAMES["d"], NONZERO)])) is None
     assert bound_on(NAMES["x"], read("d*x - 1"), Region([(NAMES["d"], NONNEG)])) is None
+
+
+def test_a_root_outweighs_what_its_square_does():
+    assert signs(read("sqrt(x^2 + y^2) - x")) == POS
+    assert signs(read("sqrt(x + y) - sqrt(2*x + y)")) == NEG
+    assert signs(read("x + y - sqrt(x^2 + y^2)")) == POS
+    for text in ("sqrt(x^2 + y^2) - 2*x", "(x + y)^(1/3) - x", "sqrt(x + y) - sqrt(1 + x) - 1"):
+        assert signs(read(text)) == ANY_SIGN
+    assert signs(read("sqrt(x^2 + p) - x")) & NONNEG == NONNEG
+    assert signs(read("c*sqrt(1 + x) + c")) == ANY_SIGN
