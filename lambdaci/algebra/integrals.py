@@ -3,6 +3,7 @@
 Each entry of the table checks its own conditions, so a closed form is also finite.
 """
 
+from collections import Counter
 from collections.abc import Collection, Iterator
 from itertools import combinations, product
 from math import factorial
@@ -38,7 +39,7 @@ from lambdaci.algebra.normal import by_roots, multiplied_out, normal
 from lambdaci.algebra.primitives import powers_of, primitives
 from lambdaci.algebra.quadratic import log_quadratic
 from lambdaci.algebra.region import Region
-from lambdaci.algebra.sign_sets import NEG, NONNEG, NONZERO, POS
+from lambdaci.algebra.sign_sets import NEG, NONNEG, NONZERO, POS, ZERO_SIGN
 from lambdaci.algebra.solving import binomial_in, bound_on
 from lambdaci.algebra.traversal import integral, rebuild, substitute
 from lambdaci.errors import Undecided
@@ -137,11 +138,27 @@ def _declared(f: Expr, variables: list[Symbol]) -> Iterator[tuple[list[Expr], Ex
                 group = [base.args[i] for i in positions]
                 others = [arg for i, arg in enumerate(base.args) if i not in positions]
                 apart = all(e.free.isdisjoint(group) for e in (rest, *others))
-                if apart and len(set(group)) == len(group) and set(group) <= set(variables):
+                if (
+                    apart
+                    and len(set(group)) == len(group)
+                    and set(group) <= set(variables)
+                    and _generic(others)
+                ):
                     yield (
                         group,
                         rest * substitute(value, dict(zip(function.arguments, base.args, strict=True))),
                     )
+
+
+def _generic(args: list[Expr]) -> bool:
+    """Whether they meet no null set, on which a declared integral need not hold: each has its own power."""
+    uses: Counter[Expr] = Counter(
+        x for arg in args for factor in split(arg)[1] for part in factor for x in part.free
+    )
+    return all(
+        any(x.varies and uses.get(x) == 1 and not (k.varies or k.signs & ZERO_SIGN) for x, k in split(arg)[1])
+        for arg in args
+    )
 
 
 def _products(f: Expr, x: Symbol, region: Region) -> Expr | None:

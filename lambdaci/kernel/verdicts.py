@@ -12,6 +12,8 @@ from lambdaci.measures.entries import Entry, Tables
 from lambdaci.measures.facts import Fact
 
 VALID = Fact("valid")
+BEFORE_VALIDITY = ("nonnegative", "B", "valid", "cases", "assume", "table")
+"""The rules that may show validity. The others presume it, and without it may contradict each other."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,15 @@ def derive(setting: Setting, steps: Entry, fact: Fact) -> Step:
     return last
 
 
+def _presumes_nothing(last: Step) -> None:
+    pending, seen = [last], {last}
+    for step in pending:
+        require(step.rule.name in BEFORE_VALIDITY, f"the rule {step.rule.name} cannot show validity")
+        new = {earlier for earlier in (*step.premises, *step.branches) if earlier} - seen
+        seen |= new
+        pending += new
+
+
 def establish(setting: Setting, claim: Fact, verdict: str, proof: Any) -> Established:
     """Raise `Rejected` unless `proof` shows that the claim has this verdict.
 
@@ -49,6 +60,7 @@ def establish(setting: Setting, claim: Fact, verdict: str, proof: Any) -> Establ
 
         return refute(setting, claim, entry)
     valid = derive(setting, entry.only("valid", "steps", *(() if proved else ("at",)))["valid"], VALID)
+    _presumes_nothing(valid)
     if proved:
         return Established((valid, derive(setting, entry["steps"], claim)), {})
     at = entry.get("at", {}).table()

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
-from lambdaci.algebra.cells import switches
 from lambdaci.algebra.expr import Expr, Function, Symbol, coordinate
 from lambdaci.algebra.formula import Condition, Meaning
 from lambdaci.algebra.integrals import integrate
@@ -83,14 +82,14 @@ class Declaration:
     def confirm_choice(self, choice: Entry, read: Read, region: Region) -> None:
         """Show that a formula has all that is declared.
 
-        Almost everywhere is not enough: a measure may read the function on a null set, as in k(t, t).
+        It must be positive everywhere: a measure may read it on a null set, as in k(t, t).
         """
         conditions: list[Condition] = []
         f = read(choice, conditions, {}, dict(zip(self.arguments, self.symbols, strict=True)))
         everywhere = region.shows(f, POS) and all(region.shows(c.expr, c.allowed) for c in conditions)
         require(everywhere, f"{self.name} is not shown to be defined and positive everywhere")
-        for positions, value in self.integrals(read, conditions).items():
-            require(all(s.name in ("max", "min", "abs") for s in switches(f)), f"{self.name} may jump")
+        for positions, entry, arguments in self._integrals():
+            value = read(entry, conditions, {}, arguments)
             difference = integrate(f, [self.symbols[i] for i in positions], region) - value
             conditions.append(Condition(difference, ZERO_SIGN, "the integral is another", self.entry.place))
         for condition in conditions:

@@ -65,12 +65,12 @@ def read_parts(entry: Entry, scope: Scope, variables: Variables) -> list[Part]:
 
 
 def _named(source: Source) -> frozenset[tuple[int, str, str]]:
-    """The typed coordinates that may have a parameter in them.
+    """The typed coordinates that may have a parameter or an abstract function in them.
 
     Parts that are joined may cancel. So they must be joined in every case of the parameters, or in none.
     """
     keys = [
-        key for key in ("at", "direction", "scale", "power") if key in source.entry and source.scope.values
+        key for key in ("at", "direction", "scale", "power") if key in source.entry and source.scope.varied
     ]
     return frozenset(
         (v, key, typed)

@@ -67,18 +67,65 @@ def test_a_chosen_function_is_positive_everywhere():
         verify(refutation(measure, "charged(1)", at, [{"fact": "not charged(1)", "rule": "not-charged"}]))
 
 
-@pytest.mark.parametrize(
-    ("choice", "reason"),
-    [("2/(u + v)^3*(1 + ind(1 <= u <= 1))", "may jump"), ("1/(u - v)^2", "defined and positive everywhere")],
-)
-def test_a_chosen_function_has_its_margins_everywhere(choice, reason):
-    measure = problem(2, density("k(y1, y2)"), functions={"k(u, v)": {"margins": "t^-2"}}, define={})
-    claim = "mass(y1 > 1) = integral(k(1, v), v)"
-    assert ask(measure, claim).verdict == "proved"
-    with pytest.raises(Rejected, match=reason):
-        verify(
-            refutation(measure, claim, {"k": choice}, [{"fact": f"not {claim}", "rule": "identity-fails"}])
-        )
+def test_a_declared_integral_says_nothing_on_a_null_set():
+    functions = {"k(u, v)": {"margins": "t^-2"}, "f(u, v, w)": {"integrals": {"w": "k(u, v)"}}}
+    measure = problem(2, density("k(y1, y2)"), functions=functions, define={}, parameters={"p": "[0, 1]"})
+    for right in ("4*integral(k(2*y1, v), v)", "integral(k(1/y1, v), v)/y1^4"):
+        expect(measure, holds=[f"density(y1) = {right}"])
+    expect(measure, holds=["density(y1, y2) = integral(f(y1, y2, w), w)"])
+    for claim in [
+        "mass(y1 > 1) = integral(k(1, v), v)",
+        "density(y1) = integral(k(y1^p, v), v)*y1^(2*p - 2)",
+        "density(y1) = integral(k(1 + p, v), v)*(1 + p)^2/y1^2",
+        "density(y1) = integral(k(max(y1, 1), v), v)*max(y1, 1)^2/y1^2",
+        "density(y1) = integral(f(y1, y1, w), w)/k(y1, y1)/y1^2",
+    ]:
+        assert ask(measure, claim).verdict != "proved"
+
+
+def test_a_chosen_function_has_every_integral_that_is_declared():
+    functions = {
+        "m(t)": {"mass": "infinite", "example": "2/t^2"},
+        "f(u, v)": {"margins": "t^-2", "integrals": {"v": "m(u)"}, "example": "8/(u + 2*v)^3"},
+    }
+    measure = problem(2, density("f(y1, y2)"), functions=functions)
+    assert ask(measure, "density(y1) = y1^-2").verdict != "refuted"
+
+
+@pytest.mark.parametrize("in_a_case", [False, True])
+def test_validity_does_not_follow_from_rules_that_presume_it(in_a_case):
+    # With infinite mass on a test set, the product and the joint mass contradict each other.
+    steps = [
+        {"fact": "restricted(1; 2; {})", "rule": "test-class"},
+        {"fact": "1 _||_ 2", "rule": "unconditional", "from": [1]},
+        {"fact": "not restricted(1; 2; {})", "rule": "explodes-jointly", "witness": {"variable": "1"}},
+        {"fact": "not 1 _||_ 2", "rule": "restriction", "from": [3], "contrapose": 0},
+        {"fact": "not 1 _||_ 2 iff true", "rule": "not-iff", "from": [4]},
+        {"fact": "B", "rule": "iff", "from": [2, 5], "contrapose": 1},
+    ]
+    if in_a_case:
+        steps = [{"fact": "B", "rule": "cases", "witness": {"on": "1"}, "branches": [None, None, steps]}]
+    last = [{"fact": "nonnegative", "rule": "nonnegative"}]
+    last.append({"fact": "valid", "rule": "valid", "from": [len(steps) + 1, len(steps)]})
+    result = {"claim": "B", "verdict": "proved", "proof": {"valid": steps + last, "steps": steps}}
+    with pytest.raises(Rejected, match="cannot show validity"):
+        verify(problem(2, density("y1^-2*y2^-2")).certificate([]) | {"results": [result]})
+
+
+def test_summands_that_cancel_do_not_come_apart_at_one_value():
+    v = exponent("1/y1 + 1/y2 + max(1/y1, (a + 1)/y2) - max(1/y1, sqrt(a^2 + 2*a + 1)/y2)")
+    measure, value = problem(2, v, parameters={"a": "(0, 9)"}), "sqrt(2) + sqrt(3)"
+    expect(measure, never=["charged(1,2)"])
+    assert ask(measure, f"charged(1,2) iff a = {value}").verdict != "proved"
+    assert ask(problem(2, v, define={"a": value}), "charged(1,2)").verdict != "proved"
+
+
+def test_rays_with_an_abstract_function_cancel_only_if_they_are_typed_alike():
+    functions = {"m(t)": {"example": "(2 - sqrt(2))*t"}}
+    expect(problem(2, ray(1, "m(1)"), ray(1, "m(1)", weight=-1), functions=functions), holds=["1 _||_ 2"])
+    with suppress(BadInput):
+        measure = problem(2, ray(1, "m(1)"), ray(1, "abs(m(1))", weight=-1), functions=functions)
+        assert ask(measure, "1 _||_ 2").verdict != "refuted"
 
 
 def test_a_root_of_a_sum_with_a_parameter_is_smooth():

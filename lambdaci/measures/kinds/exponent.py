@@ -14,6 +14,7 @@ from lambdaci.algebra.cells import switches
 from lambdaci.algebra.expr import (
     ONE,
     Expr,
+    Num,
     Symbol,
     add,
     by_variation,
@@ -27,7 +28,7 @@ from lambdaci.algebra.lattice import Power, lattice, maxima
 from lambdaci.algebra.local import signs_near
 from lambdaci.algebra.normal import normal
 from lambdaci.algebra.points import candidates
-from lambdaci.algebra.sign_sets import NEG, NONNEG, ZERO_SIGN
+from lambdaci.algebra.sign_sets import NEG, NONNEG, NONZERO, ZERO_SIGN
 from lambdaci.algebra.traversal import substitute
 from lambdaci.errors import BadInput, Undecided
 from lambdaci.measures.conditions import at_point, confirm
@@ -135,7 +136,7 @@ class Exponent(Part):
             found: list[Smooth | Kinked] = [Smooth(v, coordinates(v), self.region) for v in sums]
             surfaces = any(len(s.variables) > 1 for s, ties in zip(found, groups, strict=True) if ties)
             found += [self._kinked(add(*terms)) for terms in pairs.values()]
-            if surfaces or pairs or (len(found) > 1 and self.source.scope.symbols):
+            if surfaces or pairs or (len(found) > 1 and self.source.scope.symbols) or self._may_meet():
                 # Summands on surfaces share faces with others, and rays may meet at special values. So one
                 # that is negative shows nothing, and it is not enough that their sum is valid in each case.
                 try:
@@ -143,6 +144,23 @@ class Exponent(Part):
                 except BadInput:
                     raise Undecided("a summand of V is not an exponent function by itself") from None
         return found
+
+    def _may_meet(self) -> bool:
+        """Whether two ties that are written differently may be one curve."""
+        curves: dict[tuple[int, ...], list[list[Expr]]] = {}
+        for tie in self._ties:
+            curves.setdefault(tuple(i for i, _, _ in tie), []).append([x for _, *own in tie for x in own])
+        rivals = (
+            (a, b)
+            for found in curves.values()
+            for a in found
+            if not all(isinstance(x, Num) for x in a)
+            for b in found
+        )
+        return any(
+            a is not b and not any(self.region.shows(x - y, NONZERO) for x, y in zip(a, b, strict=True))
+            for a, b in rivals
+        )
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
