@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 
-from lambdaci import __version__
+from lambdaci import __version__, files
 from lambdaci.errors import BadInput, unknown_name
 
 BAD_INPUT, BUG, INTERRUPTED, PIPE_CLOSED = 2, 4, 130, 141
@@ -46,16 +46,21 @@ def main(words: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         options = parse(words)
-        status: int = options.run(options)
-        sys.stdout.flush()
+        with files.sparing_inputs():
+            status: int = options.run(options)
+        print(end="", flush=True)
     except BadInput as error:
         print(f"lambdaci: {error}", file=sys.stderr)
         return BAD_INPUT
     except KeyboardInterrupt:
         return INTERRUPTED
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return PIPE_CLOSED
+    except OSError as error:
+        # What is still in the buffer would fail again at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+        if isinstance(error, BrokenPipeError):
+            return PIPE_CLOSED
+        print(f"lambdaci: {error.filename or 'the system'}: {error.strerror}", file=sys.stderr)
+        return BAD_INPUT
     except Exception:
         import traceback
 

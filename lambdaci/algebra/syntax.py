@@ -13,7 +13,7 @@ COMPARISONS = ("<", "<=", ">", ">=", "=", "!=")
 
 _TOKEN = re.compile(
     r"\s*(?:(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+−]?[0-9]+)?)"
-    r"|(?P<name>[^\W\d⁰¹²³⁴-⁹][^\W⁰¹²³⁴-⁹]*)|(?P<sign>\*\*|[<>=!]=|\S))"
+    r"|(?P<name>[^\W\d⁰¹²³⁴-⁹](?:[^\W⁰¹²³⁴-⁹]|[\u0300-\u036f])*)|(?P<sign>\*\*|[<>=!]=|\S))"
 )
 _SPELLINGS = {"**": "^", "==": "=", "−": "-", "–": "-", "×": "*", "·": "*", "⋅": "*", "∗": "*", "÷": "/"}
 _SPELLINGS |= {"≤": "<=", "≥": ">=", "≠": "!="}
@@ -37,7 +37,7 @@ def exact(text: str) -> fmpq:
     """The value of an unsigned decimal numeral."""
     mantissa, _, exponent = text.lower().replace("−", "-").partition("e")
     whole, _, decimals = mantissa.partition(".")
-    if len(mantissa) > limits.DIGITS + 1 or len(exponent) > 7 or abs(int(exponent or 0)) > limits.DIGITS:
+    if len(whole + decimals) > limits.DIGITS or len(exponent) > 7 or abs(int(exponent or 0)) > limits.DIGITS:
         raise BadInput(f"a number has more than {limits.DIGITS:,} digits")
     return fmpz(whole + decimals) * fmpq(10) ** (int(exponent or 0) - len(decimals))
 
@@ -125,6 +125,8 @@ class _Parser:
 @lru_cache(maxsize=4096)
 def parse(text: str) -> Tree:
     """A formula, or a chain of comparisons between formulas."""
+    if len(text) > limits.FORMULA_CHARACTERS:
+        raise BadInput(f"the formula has more than {limits.FORMULA_CHARACTERS:,} characters")
     parser = _Parser(text)
     tree = parser.comparison(0)
     parser.close("")

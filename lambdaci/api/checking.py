@@ -155,6 +155,18 @@ def _stored(path: Path, tables: Tables) -> dict[str, tuple[str, Tables]]:
     return {}
 
 
+def _save(task: Task, found: Iterable[Outcome]) -> None:
+    """A claim that is unknown this time, as on a slower machine, keeps the proof that it had."""
+    results = {outcome.claim.text: outcome.result for outcome in found}
+    unknown = {claim for claim, result in results.items() if result.verdict == Verdict.UNKNOWN}
+    for claim, (verdict, proof) in _stored(task.path, task.tables).items() if unknown else ():
+        if claim in unknown and verdict in (Verdict.PROVED, Verdict.REFUTED):
+            results[claim] = Result(claim, Verdict(verdict), "", proof=proof)
+    files.write_json(
+        certificate_path(task.path), certificate(task.tables, list(results.values())), updating=True
+    )
+
+
 def _replays(problem: Problem, stored: dict[str, tuple[str, Tables]]) -> Iterator[Outcome]:
     """The kernel checks each proof against the problem as it is now, so a stale one cannot pass."""
     setting = problem.setting
@@ -169,7 +181,7 @@ def _replays(problem: Problem, stored: dict[str, tuple[str, Tables]]) -> Iterato
 
 
 def outcomes(task: Task, timeout: float | None) -> Iterator[Outcome]:
-    problem = Problem(task.tables, str(task.path))
+    problem = Problem(task.tables, str(task.path), lazy=True)
     for claim in task.claims:
         with located(f"{task.path}:{claim.line}" if claim.line else task.path):
             parse_claim(claim.text, problem.setting.variables)
@@ -237,8 +249,10 @@ class Checking:
             lost = (Outcome(c, Result(c.text, Verdict.UNKNOWN, str(checked))) for c in claims)
             checked = CheckedFile(task.path, tuple(lost))
         elif self.save and not checked.error:
-            results = {outcome.claim.text: outcome.result for outcome in checked.outcomes}
-            files.write_json(certificate_path(task.path), certificate(task.tables, list(results.values())))
+            try:
+                _save(task, checked.outcomes)
+            except BadInput as error:
+                checked = replace(checked, error=str(error))
         self._done[task.path] = checked
 
 

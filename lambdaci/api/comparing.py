@@ -103,12 +103,9 @@ def diff(
     first, second = _version(old, new), _version(new, old)
     if ("given" in first.tables) != ("given" in second.tables):
         raise BadInput("one describes a measure and the other premises; these cannot be compared")
-    changes = [
-        Change("variable", x, "present", "absent") for x in first.variables if x not in second.variables
-    ]
-    changes += [
-        Change("variable", x, "absent", "present") for x in second.variables if x not in first.variables
-    ]
+    before, after = dict.fromkeys(first.variables), dict.fromkeys(second.variables)
+    changes = [Change("variable", x, "present", "absent") for x in before if x not in after]
+    changes += [Change("variable", x, "absent", "present") for x in after if x not in before]
     # Proving (B) is what refuses an invalid measure.
     valid = [problem.prove("B", timeout) for problem in (first, second) if "measure" in problem.tables]
     if substance(first.tables) == substance(second.tables):
@@ -130,11 +127,11 @@ def diff(
         reason += f" (assuming {', '.join(assumed)})"
     if same == Verdict.PROVED:
         return Diff(same, reason)
-    names = [name for name in first.variables if name in second.variables]
+    names = [name for name in before if name in after]
     statements, examined = _statements(names)
     asked = [("condition", "E0"), ("condition", "E1"), *(("statement", text) for text in statements)]
     changes += [*_ranges(first, second), *_verdicts(first, second, asked, timeout)]
-    if set(first.variables) != set(second.variables):
+    if before != after:
         return _settled(same, reason, changes, f"(E0), (E1), {examined}on the common variables")
     faces, complete = _faces(first, second, timeout)
     examined = f"(E0), (E1), {examined}{'every face' if complete else 'some faces'} and the files' claims"

@@ -36,7 +36,7 @@ def _capped(items: list[str], style: Style) -> list[str]:
     return items if len(items) <= MOST_ITEMS else [*items[:MOST_ITEMS], more]
 
 
-def value(given: Any, style: Style) -> str:
+def value(given: Any, style: Style, most: int = MOST_CHARACTERS) -> str:
     """A number, a formula, a vector, a matrix or a list of tables."""
     if isinstance(given, dict):
         pairs = [
@@ -46,18 +46,20 @@ def value(given: Any, style: Style) -> str:
     if not isinstance(given, list | tuple):
         text = str(given)
         # TeX cannot set a box that is metres wide, and nobody could read it.
-        if len(text) > MOST_CHARACTERS:
+        if len(text) > most:
             return style.words(f"{text[:60]}… ({len(text):,} characters)")
         return formula(text, style)
+    most = MOST_CHARACTERS // MOST_ITEMS
     if given and all(isinstance(row, list | tuple | dict) for row in given):
         rows = [
-            [value(row, style)] if isinstance(row, dict) else [value(x, style) for x in row] for row in given
+            [value(row, style)] if isinstance(row, dict) else [value(x, style, most) for x in row]
+            for row in given
         ]
         rows = [_capped(row, style) for row in rows[:MOST_ITEMS]] + [
             _capped([""] * len(rows), style)[MOST_ITEMS:]
         ]
         return style.fenced(style.grid([row for row in rows if row], centred=True))
-    return style.fenced(listed(_capped([value(item, style) for item in given], style), style))
+    return style.fenced(listed(_capped([value(item, style, most) for item in given], style), style))
 
 
 def _factor(given: Any, style: Style) -> str:

@@ -18,6 +18,7 @@ from lambdaci.measures.graphs import Graph, components
 from lambdaci.measures.variables import Variables, members
 
 Nodes = tuple[str, ...]
+MOST_FACES = 1_000_000
 MOST_LISTED = 64
 MOST_NODES = 2000
 FIRST_COLUMN = ("from", "source", "v1", "node1")
@@ -128,7 +129,10 @@ def summarise(graph: Graph, variables: Variables, most: int) -> GraphSummary:
         allowed = count_connected_sets(graph)
     except Undecided:
         allowed = None
-    faces = sorted(islice(connected_sets(graph), most), key=lambda face: (face.bit_count(), [*members(face)]))
+    faces = sorted(
+        islice(connected_sets(graph), min(most, MOST_FACES)),
+        key=lambda face: (face.bit_count(), [*members(face)]),
+    )
     return GraphSummary(
         **vars(decompose(graph, variables)),
         allowed=allowed,

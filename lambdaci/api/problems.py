@@ -23,6 +23,7 @@ from lambdaci.kernel.steps import Setting
 from lambdaci.kernel.verdicts import Established, establish
 from lambdaci.measures.entries import Entry, Tables
 from lambdaci.measures.facts import parse_claim
+from lambdaci.search.attempts import optional
 from lambdaci.search.solver import Solver, solver_for
 
 if TYPE_CHECKING:
@@ -32,21 +33,28 @@ if TYPE_CHECKING:
 class Problem:
     """A measure, or premises about one. `tables` has the form of a problem file."""
 
-    def __init__(self, tables: Tables, name: str = "") -> None:
+    def __init__(self, tables: Tables, name: str = "", lazy: bool = False) -> None:
+        """If `lazy`, the parts are read with the first claim, and so under its time limit."""
         self.tables = tables
         self.name = name
         """Where the problem came from, for error messages."""
         with located(name):
             self.setting = Setting(kernel.Problem(tables))
-            for key in ("notes", "claims"):
-                try:
-                    json.dumps(tables.get(key))
-                except TypeError:
-                    raise BadInput(f"{key}: expected text in quotes") from None
+            try:
+                json.dumps(tables.get("claims"))
+            except TypeError:
+                raise BadInput("claims: expected text in quotes") from None
             self._solver: Solver = solver_for(self.setting)
+            if not lazy:
+                self._read_parts()
 
-    def __reduce__(self) -> tuple[type[Problem], tuple[Tables, str]]:
-        return Problem, (self.tables, self.name)
+    def _read_parts(self) -> None:
+        """Mistakes of form show here, before search could take them for those of one case."""
+        if not self.setting.problem.premises:
+            optional(lambda: self.setting.measure)
+
+    def __reduce__(self) -> tuple[type[Problem], tuple[Tables, str, bool]]:
+        return Problem, (self.tables, self.name, True)
 
     def __str__(self) -> str:
         return problem_text(self.tables)
@@ -106,6 +114,7 @@ class Problem:
                     done += 1
 
     def _results(self, claims: Sequence[str]) -> Iterator[Result]:
+        self._read_parts()
         for claim in claims:
             fact = parse_claim(claim, self.setting.variables)
             try:
@@ -227,18 +236,18 @@ def result_of(claim: str, verdict: str, proof: Tables, established: Established)
     )
 
 
-def load(path: str | PathLike[str]) -> Problem:
+def load(path: str | PathLike[str], lazy: bool = False) -> Problem:
     """Read a problem file. Raises `BadInput`, naming the place and the cause."""
     with located(path):
         text = files.read_text(Path(path))
-    return loads(text, str(path), Path(path).parent)
+    return loads(text, str(path), Path(path).parent, lazy)
 
 
-def loads(text: str, name: str = "", folder: str | PathLike[str] = ".") -> Problem:
+def loads(text: str, name: str = "", folder: str | PathLike[str] = ".", lazy: bool = False) -> Problem:
     """Read a problem from the text of a file. Files that it names are read from `folder` and copied in."""
     with located(name):
         tables = inlined(files.parse_toml(text), Path(folder))
-    return Problem(tables, name)
+    return Problem(tables, name, lazy)
 
 
 def inlined(tables: Tables, folder: Path) -> Tables:

@@ -85,7 +85,8 @@ def _reordered(tables: dict[str, Any], problem: Problem, like: Problem) -> dict[
     if names == wanted:
         return tables | {"variables": like.tables["variables"]}
     parts = [{"on": list(names)} | part for part in tables["measure"]]
-    added, known = [name for name in wanted if name not in names], set(wanted)
+    own, known = set(names), set(wanted)
+    added = [name for name in wanted if name not in own]
     # Variables that only the other declares are zero here, and neither keeps them.
     restricted = {"restrict": [*tables["restrict"], *added]} if "restrict" in tables else {}
     declared = [*wanted, *(name for name in names if name not in known)]

@@ -2,7 +2,7 @@
 
 from collections.abc import Generator, Iterable, Mapping, Sequence
 from contextlib import closing
-from itertools import product
+from itertools import islice, product
 from math import prod
 from typing import Any, NamedTuple
 
@@ -34,6 +34,11 @@ def _at(task: tuple[Problem, dict[str, str], Sequence[str]], timeout: float | No
         return Point(values, tuple(fixed.prove_each(claims, timeout)))
 
 
+def _axis(values: Any) -> list[str]:
+    several = isinstance(values, Iterable) and not isinstance(values, str)
+    return list(map(formula_text, islice(values, MOST_POINTS + 1) if several else [values]))
+
+
 def sweep_each(
     problem: Problem,
     claims: Sequence[str],
@@ -42,9 +47,7 @@ def sweep_each(
     pool: Pool,
 ) -> Generator[tuple[int, Point], None, None]:
     """Each point with its position in the grid, as soon as it is finished."""
-    axes = {
-        str(name): [formula_text(x) for x in ([v] if isinstance(v, str) else v)] for name, v in grid.items()
-    }
+    axes = {str(name): _axis(values) for name, values in grid.items()}
     if not 0 < prod(map(len, axes.values())) <= MOST_POINTS:
         raise BadInput(f"a grid must have between 1 and {MOST_POINTS:,} points")
     for claim in claims:

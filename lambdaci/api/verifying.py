@@ -6,7 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from lambdaci import files
+from lambdaci import files, limits
 from lambdaci.api.problems import result_of
 from lambdaci.api.results import Result
 from lambdaci.errors import Rejected, located
@@ -21,7 +21,7 @@ def inference_rules() -> dict[str, Rule]:
 
 def read_certificate(path: str | PathLike[str]) -> Any:
     with located(path):
-        text = files.read_text(Path(path))
+        text = files.read_text(Path(path), limits.CERTIFICATE_BYTES)
     try:
         return json.loads(text, parse_float=str)
     except (ValueError, RecursionError) as error:

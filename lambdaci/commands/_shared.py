@@ -1,14 +1,15 @@
 """Options and exit statuses that several commands share."""
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from json import dumps
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lambdaci import files
 from lambdaci.api.problems import Problem
-from lambdaci.api.results import Verdict
+from lambdaci.api.results import Result, Verdict
 
 if TYPE_CHECKING:
     from lambdaci.api.pool import Pool
@@ -90,15 +91,25 @@ def add_answer_options(parser: ArgumentParser) -> None:
     add_timeout(parser)
 
 
+@contextmanager
+def certifying(problem: Problem, results: Iterable[Result], options: Namespace) -> Iterator[None]:
+    """Write the certificate after what is printed within, even if nobody reads that."""
+    try:
+        yield
+        print(end="", flush=True)
+    finally:
+        if options.certificate:
+            files.write_json(options.certificate, problem.certificate(results))
+
+
 def answer(problem: Problem, claims: Sequence[str], options: Namespace) -> int:
     """Prove the claims and print the results, as the options of `add_answer_options` ask."""
     results = list(problem.prove_each(claims, options.timeout))
-    if options.json:
-        print_json({"results": [result.as_json() for result in results]})
-    else:
-        print("\n\n".join(map(str, results)))
-    if options.certificate:
-        files.write_json(options.certificate, problem.certificate(results))
+    with certifying(problem, results, options):
+        if options.json:
+            print_json({"results": [result.as_json() for result in results]})
+        else:
+            print("\n\n".join(map(str, results)))
     return status_of({result.verdict for result in results})
 
 

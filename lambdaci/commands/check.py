@@ -10,7 +10,7 @@ from contextlib import closing
 from pathlib import Path
 
 from lambdaci import files
-from lambdaci.api.checking import CheckedFile, Checking, Checks
+from lambdaci.api.checking import CheckedFile, Checking, Checks, certificate_path
 from lambdaci.commands._shared import (
     INTERRUPTED,
     add_json,
@@ -85,7 +85,7 @@ def run(options: Namespace) -> int:
         options.paths, timeout=options.timeout, pool=pool_of(options), save=options.save, fresh=options.fresh
     )
     if options.junit:
-        files.refuse_overwriting(options.junit, *checking.paths)
+        files.refuse_overwriting(options.junit, *checking.paths, *map(certificate_path, checking.paths))
     shown: set[Path] = set()
 
     def announce(waiting: bool) -> None:

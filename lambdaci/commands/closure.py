@@ -3,10 +3,9 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
-from lambdaci import files
 from lambdaci.api.implications import Closure, closure
 from lambdaci.commands._premises import add_premise_options, problem_of
-from lambdaci.commands._shared import UNKNOWN, add_answer_options, print_json
+from lambdaci.commands._shared import UNKNOWN, add_answer_options, certifying, print_json
 from lambdaci.errors import Undecided
 
 
@@ -39,12 +38,11 @@ def run(options: Namespace) -> int:
     except Undecided as error:
         print(f"lambdaci: {error}", file=sys.stderr)
         return UNKNOWN
-    if options.json:
-        results = [result.as_json() for result in found.results]
-        answer = {"maximal": found.statements, "complete": found.complete, "open": found.open}
-        print_json(answer | {"results": results})
-    else:
-        print(_report(found))
-    if options.certificate:
-        files.write_json(options.certificate, problem.certificate(found.results))
+    with certifying(problem, found.results, options):
+        if options.json:
+            results = [result.as_json() for result in found.results]
+            answer = {"maximal": found.statements, "complete": found.complete, "open": found.open}
+            print_json(answer | {"results": results})
+        else:
+            print(_report(found))
     return UNKNOWN if found.open else 0

@@ -1,6 +1,7 @@
 """Write a commented problem file to start from."""
 
 import os
+import shlex
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
@@ -136,5 +137,5 @@ def run(options: Namespace) -> int:
         files.write_json(path.with_name(SCHEMA_FILE), json_schema())
         text = f"#:schema ./{SCHEMA_FILE}\n{text}"
     files.write(path, text)
-    print(f"Wrote {path}. Next: lambdaci check {path}")
+    print(f"Wrote {path}. Next: lambdaci check {shlex.quote(str(path))}")
     return 0

@@ -17,4 +17,4 @@ def arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     if options.certificate:
         files.refuse_overwriting(options.certificate, options.file)
-    return answer(load(options.file), options.claims, options)
+    return answer(load(options.file, lazy=True), options.claims, options)

@@ -10,7 +10,7 @@ from lambdaci import files
 from lambdaci.api.problems import load
 from lambdaci.api.structure import SECTIONS, load_variogram, structure
 from lambdaci.api.values import value
-from lambdaci.commands._shared import UNKNOWN, add_answer_options, print_json
+from lambdaci.commands._shared import UNKNOWN, add_answer_options, certifying, print_json
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -30,10 +30,9 @@ def run(options: Namespace) -> int:
     problem = (load_variogram if options.file.suffix.lower() in (".csv", ".tsv") else load)(options.file)
     values = [value(problem, quantity, options.timeout) for quantity in options.value]
     found = structure(problem, options.timeout, options.only or (() if values else SECTIONS))
-    if options.json:
-        print_json(found.as_json() | {"values": [item._asdict() for item in values]})
-    else:
-        print("\n\n".join(filter(None, ["\n".join(map(str, values)), str(found)])))
-    if options.certificate:
-        files.write_json(options.certificate, problem.certificate(found.results))
+    with certifying(problem, found.results, options):
+        if options.json:
+            print_json(found.as_json() | {"values": [item._asdict() for item in values]})
+        else:
+            print("\n\n".join(filter(None, ["\n".join(map(str, values)), str(found)])))
     return UNKNOWN if found.unknown or any(item.formula is None for item in values) else 0

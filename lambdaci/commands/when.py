@@ -9,7 +9,7 @@ from pathlib import Path
 from lambdaci import files
 from lambdaci.api.conditions import when
 from lambdaci.api.problems import load
-from lambdaci.commands._shared import UNKNOWN, add_json, add_timeout, print_json
+from lambdaci.commands._shared import UNKNOWN, add_json, add_timeout, certifying, print_json
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -26,10 +26,9 @@ def run(options: Namespace) -> int:
         files.refuse_overwriting(options.certificate, options.file)
     problem = load(options.file)
     found = when(problem, options.claim, options.timeout)
-    if options.json:
-        print_json(found.as_json())
-    else:
-        print(found, *(found.results if options.proof else ()), sep="\n\n")
-    if options.certificate:
-        files.write_json(options.certificate, problem.certificate(found.results))
+    with certifying(problem, found.results, options):
+        if options.json:
+            print_json(found.as_json())
+        else:
+            print(found, *(found.results if options.proof else ()), sep="\n\n")
     return 0 if found.necessary else UNKNOWN

@@ -38,6 +38,7 @@ class Problem:
         if entry.get("format", FORMAT).integer() != FORMAT:
             entry["format"].fail(f"this version of lambdaci reads format {FORMAT}")
         self.title = entry.get("title", "").text()
+        self.notes = entry.get("notes", "").text()
         self.declared = _read_variables(entry["variables"])
         if ("measure" in entry) == ("given" in entry):
             entry.fail("a problem has either [[measure]] parts or `given` premises")
@@ -83,6 +84,8 @@ def _read_variables(entry: Entry) -> Variables:
     for index, name in enumerate(variables.names):
         if not name.isidentifier() and not (name.isascii() and name.isdigit()):
             entry.fail(f"{quoted(name)} is not a name: use letters, digits and _, starting with a letter")
+        if len(name) > limits.NAME:
+            entry.fail(f"{quoted(name)} has more than {limits.NAME} characters")
         if variables.coordinate(index) in seen:
             entry.fail(f"{quoted(variables.coordinate(index))} is declared twice")
         seen.add(variables.coordinate(index))

@@ -7,6 +7,7 @@ from collections import ChainMap
 from collections.abc import Iterator, Mapping
 from graphlib import CycleError, TopologicalSorter
 
+from lambdaci import limits
 from lambdaci.algebra.expr import ONE, Expr, Num, Symbol, add, num, symbol
 from lambdaci.algebra.formula import Condition, Definition, Meaning, Reader
 from lambdaci.algebra.normal import essence, normal
@@ -252,7 +253,10 @@ def read_scope(problem: Entry, variables: Variables) -> Scope:
         values[name], own = _read_parameter(name, entry, constants)
         facts += own
     scope = Scope(fixed, values, Region(facts), {})
-    for entry in problem.get("constraints", []).items():
+    constraints = problem.get("constraints", [])
+    if len(constraints.items()) > limits.CONSTRAINTS:
+        constraints.fail(f"there may be at most {limits.CONSTRAINTS}")
+    for entry in constraints.items():
         for position in range(len(scope.comparisons(entry))):
             # Each is read anew, since solving the one before may have changed what the names mean.
             e, allowed = scope.comparisons(entry)[position]

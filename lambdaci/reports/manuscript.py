@@ -84,5 +84,5 @@ def latex_document(
     body = "\n".join([latex_problem(problem), *proofs])
     if fragment:
         return f"% Needs \\usepackage{{amsmath,graphicx}}.\n{body}"
-    notes = latex_text(str(problem.tables.get("notes", "")))
+    notes = latex_text(problem.setting.problem.notes)
     return document(f"{_heading(problem.title)}\n{notes}\n\n{body}")

@@ -71,13 +71,13 @@ def _figures(problem: Problem, timeout: float | None) -> Iterator[str]:
 def html_page(problem: Problem, results: Iterable[Result] | None = None, timeout: float | None = 60) -> str:
     """The problem, its pictures, and each result with its proof folded under it."""
     found, title = answers(problem, results, timeout), escape(problem.title or "A problem")
-    notes = problem.tables.get("notes", "")
+    notes = problem.setting.problem.notes
     proofs = [
         display.result_html(r, remark := surprise(problem, r), bool(remark) or len(found) == 1) for r in found
     ]
     body = [
         f"<h1>{title}</h1>",
-        *[f'<p class="notes">{escape(str(notes).strip())}</p>'] * bool(notes),
+        *[f'<p class="notes">{escape(notes.strip())}</p>'] * bool(notes),
         f"<h2>The {'measure' if 'measure' in problem.tables else 'premises'}</h2>",
         f'<div class="wide">{display.math_html(display.problem(problem, MATHML), block=True)}</div>',
         '<div class="figures">',

@@ -114,7 +114,7 @@ def measure_picture(problem: Problem, timeout: float | None = None) -> Picture:
     """The atoms, rays, faces and orthants that carry mass, at one choice of the parameters."""
     problem.require_measure()
     if len(problem.variables) != 3:
-        raise Undecided("a measure is drawn on three variables; take a marginal first")
+        raise Undecided("a measure is drawn on exactly three variables, such as those of a marginal")
     if (valid := problem.prove("B", timeout)).verdict != Verdict.PROVED:
         raise Undecided(valid.reason)
     try:

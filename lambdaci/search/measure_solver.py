@@ -23,8 +23,6 @@ class MeasureSolver:
     def __init__(self, setting: Setting) -> None:
         self.setting = setting
         self.prover = Prover(setting)
-        # Mistakes of form show at once, not at the first claim.
-        optional(lambda: setting.measure)
 
     def solve(self, claim: Fact) -> tuple[str, Tables]:
         if isinstance(valid := self._valid, Undecided):
