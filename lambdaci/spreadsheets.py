@@ -12,35 +12,31 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lambdaci import files
+from lambdaci.csv_cells import (
+    GROUPED,
+    INDEX_NAMES,
+    NUMBER,
+    TWO_READINGS,
+    Row,
+    is_missing,
+    is_number,
+    numbered,
+)
+from lambdaci.csv_layout import (
+    are_row_names,
+    filled_places,
+    is_header,
+    may_be_split,
+    top_row,
+    trimmed,
+    usual_width,
+)
 from lambdaci.errors import BadInput, quoted
 
 SAMPLE = 200
 """The layout is read from this many rows."""
 
-_NUMBER = re.compile(r"[+-]?([0-9]+(?:[.,][0-9]*)?|[.,][0-9]+)([eE][+-]?[0-9]+)?|[+-]?[0-9]+/[0-9]+")
-_GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}([., '’\xa0\u202f])[0-9]{3}(\1[0-9]{3})*((?!\1)[.,][0-9]+)?")
-_TWO_READINGS = re.compile(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}")
-_MISSING = ("", ".", "na", "n/a", "#n/a", "<na>", "nan", "null", "none")
-_INDEX_NAMES = ("", "Unnamed: 0", "...1")
-
-
-class Row(NamedTuple):
-    line: int
-    cells: list[str]
-
-
-def is_number(cell: str) -> bool:
-    cell = cell.strip().replace("−", "-")
-    return bool(_NUMBER.fullmatch(cell) or _GROUPED.fullmatch(cell))
-
-
-def is_missing(cell: str) -> bool:
-    return cell.strip().lower() in _MISSING
-
-
-def numbered(cells: Sequence[str]) -> bool:
-    """Whether these could be columns named by numbers."""
-    return all(cell.strip().isdigit() for cell in cells) and len(set(cells)) == len(cells)
+_INVISIBLE = re.compile(r"[\xad\u200b\u200e\u200f\u2060\ufeff]")
 
 
 class Sheet:
@@ -50,35 +46,59 @@ class Sheet:
     """
 
     def __init__(self, text: str, header: bool | None = None) -> None:
-        self._lines = text.split("\n")
+        self._lines = (text if text.isascii() else _INVISIBLE.sub("", text)).split("\n")
         if announced := re.fullmatch(r'"?sep=(.)"?', self._lines[0]):
             self._lines[0] = ""
         self._separator = announced[1] if announced else self._find_separator()
-        sample = list(islice(self._records(1), SAMPLE))
-        if not sample:
+        saved = list(islice(self._records(1), SAMPLE))
+        if not saved:
             raise BadInput("the file is empty")
-        self._left = min(_filled(row.cells)[0] for row in sample)
-        sample = [Row(line, _trimmed(cells[self._left :])) for line, cells in sample]
-        top = _top_row(sample)
+        self._left = min(filled_places(row.cells)[0] for row in saved)
+        sample = [Row(line, trimmed(cells[self._left :])) for line, cells in saved]
+        top = top_row(sample, saved, self._separator)
         self.first = sample[top]
         """The header if there is one, else the first row of values."""
-        body = sample[top + 1 :]
-        self.width = max(len(self.first.cells), _usual_width(body))
+        body, self._saved = sample[top + 1 :], saved[top:]
+        self.width = max(len(self.first.cells), usual_width(body))
         if header is None:
-            header = _is_header(self.first.cells, body)
+            header = is_header(self.first.cells, body)
         self.header: list[str] | None = None
         if header:
             names = [self.first.cells[0].removeprefix("#").strip(), *self.first.cells[1:]]
             if self._separator == " " and self.first.cells[0] == "#":
                 names = names[1:]
-                self.width = max(len(names), _usual_width(body))
-            # R's write.table has no name above the row names.
-            shifted = len(names) == self.width - 1
-            self.header = ["", *names] if shifted else names + [""] * (self.width - len(names))
+                self.width = max(len(names), usual_width(body))
+            self.header = ["", *names] if self.is_shifted() else names + [""] * (self.width - len(names))
         self._start = self.first.line if not header else body[0].line if body else len(self._lines) + 1
-        self.labelled = bool(self.header and self.header[0] in _INDEX_NAMES)
+        self.labelled = bool(self.header and self.header[0] in INDEX_NAMES)
         """Whether the first column holds R's row names or pandas' index."""
         self.decimal_comma = self._has_decimal_comma([c for row in sample[top:] for c in row.cells])
+
+    def is_shifted(self) -> bool:
+        """Whether the first row has no cell above the row names, as from R's write.table.
+
+        Any other row of names that is too short is refused.
+        """
+        top, *body = (
+            Row(line, [cell.strip() for cell in cells[self._left :]]) for line, cells in self._saved
+        )
+        named = len(self.first.cells)
+        long = [row for row in body if len(row.cells) > len(top.cells) and any(row.cells[named:])]
+        if named >= self.width or not long:
+            return False
+        if named == self.width - 1 and all(len(row.cells) >= self.width for row in body):
+            in_quotes = all(self._lines[row.line - 1].lstrip().startswith('"') for row in (top, *body))
+            if (in_quotes and not self._has_decimal_comma([row.cells[0] for row in body])) or are_row_names(
+                body, self._separator
+            ):
+                return True
+        advice = "give each column a name, or an empty cell above row names"
+        if self._separator == "," and may_be_split(long[:1], ","):
+            advice = f"write numbers without commas, or else {advice}"
+        raise BadInput(
+            f"line {long[0].line} has {len(trimmed(long[0].cells))} cells, "
+            f"but line {top.line} names {named} columns; {advice}"
+        )
 
     def _records(self, start: int) -> Iterator[Row]:
         lines = (f"{line}\n" for line in islice(self._lines, start - 1, None))
@@ -99,8 +119,8 @@ class Sheet:
         return next((mark for mark in "\t;|, " if 2 * sum(mark in line for line in bare) > len(bare)), ",")
 
     def _has_decimal_comma(self, cells: Sequence[str]) -> bool:
-        numbers = [cell for cell in cells if _NUMBER.fullmatch(cell)]
-        telling = "".join(cell for cell in numbers if not _TWO_READINGS.fullmatch(cell))
+        numbers = [cell for cell in cells if NUMBER.fullmatch(cell)]
+        telling = "".join(cell for cell in numbers if not TWO_READINGS.fullmatch(cell))
         if "," in telling or "." in telling:
             return telling.count(",") > telling.count(".")
         return self._separator == ";" and "," in "".join(numbers)
@@ -144,64 +164,15 @@ class Sheet:
         if not is_number(cell):
             return cell
         cell = cell.replace("−", "-")
-        if _TWO_READINGS.fullmatch(cell):
+        if TWO_READINGS.fullmatch(cell):
             if ("," in cell) != self.decimal_comma:
                 raise BadInput(
                     f"{quoted(cell)} has a decimal mark or a thousands separator, and the other cells do "
                     "not tell which; save the file with decimal points and no thousands separators"
                 )
-        elif grouped := _GROUPED.fullmatch(cell):
+        elif grouped := GROUPED.fullmatch(cell):
             cell = cell.replace(grouped[1], "")
         return cell.replace(",", ".")
-
-
-def _filled(cells: Sequence[str]) -> list[int]:
-    return [i for i, cell in enumerate(cells) if cell.strip()]
-
-
-def _trimmed(cells: Sequence[str]) -> list[str]:
-    return [cell.strip() for cell in cells[: _filled(cells)[-1] + 1]]
-
-
-def _usual_width(rows: Sequence[Row]) -> int:
-    counts = Counter(len(row.cells) for row in rows)
-    return max(counts, key=lambda width: (counts[width], width), default=0)
-
-
-def _numeric_columns(rows: Sequence[Row]) -> set[int]:
-    counts = Counter(i for row in rows for i, cell in enumerate(row.cells) if is_number(cell))
-    return {i for i, count in counts.items() if 2 * count >= len(rows)}
-
-
-def _top_row(rows: Sequence[Row]) -> int:
-    """The first row that is no title. A row that starts with a number is never passed over."""
-    width = _usual_width(rows[len(rows) // 2 :])
-    for i, row in enumerate(rows[:-1]):
-        filled, below = [cell for cell in row.cells if cell], rows[i + 1]
-        if is_number(filled[0]):
-            return i
-        above_words = not any(map(is_number, below.cells))
-        if len(filled) < width - 1 or len(filled) == 1:
-            if len(filled) == 1 or above_words or 2 * len(filled) <= width:
-                continue
-        elif (above_words and (len(filled) < len(_filled(below.cells)) or filled[0].startswith("#"))) or (
-            above_words and below.line > row.line + 1 and any(map(is_number, rows[-1].cells))
-        ):
-            continue
-        return i
-    return len(rows) - 1
-
-
-def _is_header(cells: Sequence[str], body: Sequence[Row]) -> bool:
-    numeric = _numeric_columns(body)
-    if not any(is_number(cell) for cell in cells):
-        return True
-    if len(cells) == _usual_width(body) - 1:
-        return numbered(cells)
-    if not is_number(cells[0]) and (not cells[0] or 0 in numeric) and numbered(cells[1:]):
-        return True
-    words = sum(i in numeric and cell != "" and not is_number(cell) for i, cell in enumerate(cells))
-    return 2 * words > len(numeric)
 
 
 def read_sheet(path: Path, header: bool | None = None) -> Sheet:
@@ -221,18 +192,20 @@ def square(text: str) -> Square:
     top, side = sheet.first.cells, [row.cells[0].strip() for row in rows[1:]]
     names: list[str] | None = None
     beside = True
+    if len(top) < width and sorted(top) != sorted(side) and (numbered(top) or not any(map(is_number, top))):
+        sheet.is_shifted()
     if len(rows) == width and len(top) == width - 1:
         names = top
     elif len(rows) == width > 1 and not is_number(top[0]) and _is_corner(top, side):
         names = top[1:]
-    elif len(rows) == width + 1:
+    elif len(rows) == width + 1 and len(top) == width:
         names, beside = [top[0].removeprefix("#").strip(), *top[1:]], False
     elif len(rows) == width:
         beside = False
     elif len(rows) != width - 1 or (is_number(top[0]) and not numbered([top[0], *side])):
-        raise BadInput(f"the matrix is not square: it has {len(rows)} rows and {width} columns")
+        raise _not_square(rows)
     if names and not beside and any(map(is_number, names)) and not numbered(names):
-        raise BadInput(f"the matrix is not square: it has {len(rows)} rows and {width} columns")
+        raise _not_square(rows)
     rows = rows[1:] if names else rows
     if beside and names and sorted(side) == sorted(names):
         rows.sort(key=lambda row: names.index(row.cells[0].strip()))
@@ -254,13 +227,22 @@ def square(text: str) -> Square:
     return Square(labels, entries)
 
 
+def _not_square(rows: Sequence[Row]) -> BadInput:
+    """Names above and beside the matrix are not counted."""
+    top = rows[0].cells
+    corner = top[0].strip() in INDEX_NAMES
+    body = rows[1:] if corner or not any(map(is_number, top)) else rows
+    width = len(top) - (corner or not any(is_number(row.cells[0]) for row in body))
+    return BadInput(f"the matrix is not square: it has {len(body)} rows and {width} columns")
+
+
 def _letters(name: str) -> str:
     """What is left of a name after R has made it a column name."""
     return re.sub(r"^x(?=\d)|[\W_]", "", name.lower())
 
 
 def _is_corner(top: Sequence[str], side: Sequence[str]) -> bool:
-    return top[0] in _INDEX_NAMES or sorted(top[1:]) == sorted(side) or not any(map(is_number, top))
+    return top[0] in INDEX_NAMES or sorted(top[1:]) == sorted(side) or not any(map(is_number, top))
 
 
 def read_square(path: Path) -> Square:

@@ -1,6 +1,7 @@
 """Estimating a max-linear model from data, by minimum ratios (Buck and Klüppelberg)."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from os import PathLike
@@ -18,6 +19,8 @@ from lambdaci.maxlinear.weights import nonnegative
 
 if TYPE_CHECKING:
     from lambdaci.api.problems import Problem
+
+_ARROW = re.compile(r"\s*(->|<-|→|←)\s*")
 
 
 @dataclass(frozen=True, repr=False)
@@ -94,14 +97,19 @@ def estimate(
 ) -> Estimate:
     """Estimate from a CSV file, a data frame, a mapping of names to columns, or an array.
 
-    `dag` is a networkx graph, pairs of names, or the path of an edge list. With `ranks`, each column is first
-    moved to a Fréchet margin with index `alpha`.
+    `dag` is a networkx graph, pairs of names, text such as "a->b, b->c", or the path of an edge list. Names
+    may be a list or text such as "a,b". With `ranks`, each column is first moved to a Fréchet margin with
+    index `alpha`.
     """
     first, second = nonnegative("delta1", delta1), nonnegative("delta2", delta2)
     index = nonnegative("alpha", alpha, zero=False)
     if dag is not None and order is not None:
         raise BadInput("give a DAG or an order, not both")
-    wanted, unwanted = None if columns is None else list(map(str, columns)), list(map(str, exclude))
+    if isinstance(order, set | frozenset):
+        raise BadInput("order: a set has no order; give a list")
+    if ranks not in (True, False) or header not in (True, False, None):
+        raise BadInput("`ranks` and `header` must be True or False")
+    wanted, unwanted = None if columns is None else _names(columns), _names(exclude)
     if isinstance(data, str | PathLike):
         with located(data):
             text = files.read_text(Path(data), samples.MOST_CHARACTERS)
@@ -111,19 +119,19 @@ def estimate(
     names = list(sample)
     known, sequence = None, None
     if dag is not None:
-        with located(dag if isinstance(dag, str | PathLike) else "dag"):
-            known = {(_position(u, names), _position(v, names)) for u, v in _pairs(dag)}
+        with located(dag_file(dag) or "dag"):
+            known = {(_position(u, names), _position(v, names)) for u, v in _pairs(dag, names)}
             sequence = parents_first(
                 [sorted(u for u, w in known if w == v) for v in range(len(names))], names
             )
     if order is not None:
         with located("order"):
-            sequence = _permutation(order, names)
+            sequence = _permutation(_names(order), names)
     margins = [samples.to_frechet(column, index) if ranks else column for column in sample.values()]
     ratios = samples.minimum_ratios(margins)
     method = [
         "known DAG" if dag is not None else "known order" if order is not None else "order estimated",
-        *[f"ranks moved to Fréchet({showing.exact(index)}) margins"] * ranks,
+        *[f"ranks moved to Fréchet({showing.exact(index)}) margins"] * bool(ranks),
         f"delta1 = {showing.exact(first)}, delta2 = {showing.exact(second)}",
     ]
     sequence = sequence or estimation.greedy_order(ratios)
@@ -140,14 +148,49 @@ def estimate(
     )
 
 
-def _pairs(dag: Any) -> Iterable[tuple[Any, Any]]:
-    if isinstance(dag, str | PathLike):
-        return [(edge.tail, edge.head) for edge in read_graph(files.read_text(Path(dag))).edges]
+def _names(given: Any) -> list[str]:
+    if isinstance(given, str):
+        return [name.strip() for name in given.split(",") if name.strip()]
+    if isinstance(given, Iterable):
+        return list(map(str, given))
+    return [] if given is None else [str(given)]
+
+
+def dag_file(dag: Any) -> Path | None:
+    """The file that `dag` names, if it names one."""
+    is_path = isinstance(dag, PathLike) or (isinstance(dag, str) and dag and not _ARROW.search(dag))
+    return Path(dag) if is_path else None
+
+
+def _typed_pairs(text: str, names: list[str]) -> Iterator[tuple[str, str]]:
+    for item in _names(text):
+        parts = _ARROW.split(item)
+        if "" in parts or "<->" in item or (len(parts) == 1 and item not in names):
+            raise BadInput(f"expected an edge such as a->b, found {quoted(item)}")
+        for left, arrow, right in zip(parts[::2], parts[1::2], parts[2::2], strict=False):
+            yield (left, right) if arrow in ("->", "→") else (right, left)
+
+
+def _pairs(dag: Any, names: list[str]) -> Iterable[tuple[Any, Any]]:
+    if path := dag_file(dag):
+        return [(edge.tail, edge.head) for edge in read_graph(files.read_text(path)).edges]
+    if isinstance(dag, str):
+        if not _names(dag):
+            raise BadInput("expected edges such as a->b, or the path of a file")
+        return _typed_pairs(dag, names)
     if isinstance(dag, Matrix):
         return [(u, v) for (u, v), _ in dag.items() if u != v]
     if hasattr(dag, "is_directed") and not dag.is_directed():
         raise BadInput("the graph must be directed")
-    return [(u, v) for u, v, *_ in getattr(dag, "edges", dag)]
+    edges, pairs = getattr(dag, "edges", dag), []
+    for edge in edges if isinstance(edges, Iterable) else [edges]:
+        ends = (
+            list(edge) if isinstance(edge, Iterable) and not isinstance(edge, str | set | frozenset) else []
+        )
+        if len(ends) < 2:
+            raise BadInput(f"expected a pair (from, to), found {quoted(edge)}")
+        pairs.append((ends[0], ends[1]))
+    return pairs
 
 
 def _position(node: object, names: list[str]) -> int:

@@ -4,28 +4,23 @@ Without --output the problem file goes to standard output, with the report as co
 """
 
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
-from itertools import pairwise
 from json import dumps
 from pathlib import Path
 
 from lambdaci import files
 
 
-def names(text: str) -> list[str]:
-    return [name.strip() for name in text.split(",")]
-
-
 def arguments(parser: ArgumentParser) -> None:
     parser.add_argument("data", type=Path, metavar="DATA.csv", help="one row for each observation")
     known = parser.add_mutually_exclusive_group()
     known.add_argument("--dag", metavar="EDGES", help="a known DAG: a CSV edge list, or 'a->b, b->c'")
-    known.add_argument("--order", type=names, metavar="A,B,…", help="a known order, causes first")
+    known.add_argument("--order", metavar="A,B,…", help="a known order, causes first")
     parser.add_argument("--delta1", default="0", metavar="δ", help="below this, a coefficient counts as 0")
     parser.add_argument("--delta2", default="0", metavar="δ", help="an edge must beat other paths by this")
     parser.add_argument("--ranks", action="store_true", help="first move each column to a Fréchet margin")
     parser.add_argument("--alpha", default="1", metavar="α", help="the index of the margins (default 1)")
-    parser.add_argument("--columns", type=names, metavar="A,B,…", help="use only these columns")
-    parser.add_argument("--exclude", type=names, default=[], metavar="A,B,…", help="leave these columns out")
+    parser.add_argument("--columns", metavar="A,B,…", help="use only these columns")
+    parser.add_argument("--exclude", metavar="A,B,…", help="leave these columns out")
     parser.add_argument(
         "--header", action=BooleanOptionalAction, help="whether a first row of numbers is one"
     )
@@ -34,18 +29,13 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    from lambdaci.api.estimation import estimate
+    from lambdaci.api.estimation import dag_file, estimate
     from lambdaci.maxlinear.showing import exact
 
-    dag, inputs = options.dag, [options.data]
-    if dag and "->" in dag:
-        dag = [pair for path in names(dag) for pair in pairwise(map(str.strip, path.split("->")))]
-    elif dag:
-        inputs.append(Path(dag))
     if options.output:
-        files.refuse_overwriting(options.output, *inputs)
-    keys = ("order", "delta1", "delta2", "ranks", "alpha", "columns", "exclude", "header")
-    found = estimate(options.data, dag=dag, **{key: getattr(options, key) for key in keys})
+        files.refuse_overwriting(options.output, options.data, dag_file(options.dag) or options.data)
+    keys = ("dag", "order", "delta1", "delta2", "ranks", "alpha", "columns", "exclude", "header")
+    found = estimate(options.data, **{key: getattr(options, key) for key in keys})
     if options.output:
         files.write(options.output, found.problem_text())
     if options.json:

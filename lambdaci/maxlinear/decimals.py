@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from lambdaci.csv_cells import is_missing
 from lambdaci.errors import BadInput, quoted
-from lambdaci.spreadsheets import is_missing
 
 Floats = NDArray[np.float64]
 

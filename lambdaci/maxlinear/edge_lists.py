@@ -1,16 +1,17 @@
 """Graphs in CSV files: edge lists, and square matrices with one row for each tail."""
 
 import re
+from decimal import Decimal
 from itertools import islice
 from typing import NamedTuple
-from unicodedata import normalize
+from unicodedata import category, normalize
 
+from lambdaci.csv_cells import is_missing, is_number
 from lambdaci.errors import BadInput, located, quoted
-from lambdaci.spreadsheets import Sheet, is_missing, is_number, square
+from lambdaci.maxlinear.edge_columns import columns_of, role
+from lambdaci.spreadsheets import Sheet, square
 
-TAILS = ("from", "source", "src", "parent", "tail", "origin", "upstream")
-HEADS = ("to", "target", "dst", "dest", "child", "head", "destination", "downstream")
-WEIGHTS = ("weight", "weights", "value", "coefficient")
+_WHOLE = re.compile(r"\+?[0-9]+(\.0*)?|[0-9](\.[0-9]+)?[eE]\+[0-9]{1,3}")
 
 
 class Edge(NamedTuple):
@@ -30,7 +31,8 @@ def read_graph(text: str) -> Listing:
     names = [cell.removeprefix("#").strip().lower() for cell in sheet.first.cells]
     # The nodes of a matrix may have such names too, but then they also stand beside it.
     beside = {row.cells[0].strip().lower() for row in islice(sheet.rows(), 1, sheet.width + 1)}
-    if set(names) & set(TAILS) and set(names) & set(HEADS) and not beside >= set(names[1:]):
+    roles = set(map(role, sheet.first.cells))
+    if roles >= {"from", "to"} and not any(map(is_number, names)) and not beside >= set(names[1:]):
         return _edge_list(Sheet(text, header=True))
     readings, faults = [], []
     for read in (_matrix, _unnamed_edge_list):
@@ -47,7 +49,7 @@ def read_graph(text: str) -> Listing:
             )
     if readings:
         return readings[-1]
-    raise faults[0] if sheet.width > 3 or not names[0] else faults[1]
+    raise faults[0] if (sheet.width > 3 or not names[0]) and "weight" not in roles else faults[1]
 
 
 def _matrix(text: str) -> Listing:
@@ -70,7 +72,8 @@ def _unnamed_edge_list(text: str) -> Listing:
     first, *rest = (row.cells for row in sheet.rows())
     nodes = {cell.strip() for cells in rest for cell in cells[:2]}
     apart = bool(rest) and not any(is_number(cell) or cell.strip() in nodes for cell in first)
-    header = first[-1].strip().lower() in WEIGHTS or (apart and all(map(is_number, nodes)))
+    weighted = "weight" in map(role, first) and not any(map(is_number, first))
+    header = weighted or (apart and all(map(is_number, nodes)))
     if apart and not header:
         if not all(is_number(cells[-1]) for cells in rest):
             raise BadInput(
@@ -82,40 +85,74 @@ def _unnamed_edge_list(text: str) -> Listing:
         raise BadInput("an edge list has the columns from, to and weight")
     listing = _edge_list(sheet)
     for edge in listing.edges:
-        if edge.tail == edge.head or any(is_number(node) and not node.isdigit() for node in edge[:2]):
+        if edge.tail == edge.head or any(map(_is_decimal, edge[:2])):
             raise BadInput(f"{edge.place}: expected two different nodes, found {edge.tail} and {edge.head}")
     return listing
 
 
+def _is_decimal(node: str) -> bool:
+    return is_number(node) and not node.isdigit()
+
+
 def _edge_list(sheet: Sheet) -> Listing:
-    names = [name.lower() for name in sheet.header or [""] * sheet.width]
-    columns = range(sheet.labelled, sheet.width)
-
-    def named(words: tuple[str, ...]) -> list[int]:
-        return [i for i in columns if names[i] in words]
-
-    tail, head = (named(TAILS)[0], named(HEADS)[0]) if named(TAILS) and named(HEADS) else columns[:2]
-    weights = named(WEIGHTS) or [i for i in columns if i not in (tail, head)]
-    if len(weights) > 1:
-        raise BadInput(f"line {sheet.first.line}: name the column of the weights `weight`")
+    header = sheet.header or [""] * sheet.width
+    names, rows = [name.lower() for name in header], []
+    for row in sheet.rows():
+        cells = [cell.strip().lower() for cell in row.cells]
+        # Files that were joined repeat their header.
+        if cells != names and (any(cells[1:]) or not cells[0].startswith("#")):
+            if sorted(cells) == sorted(names) or (
+                not any(map(is_number, cells)) and set(map(role, cells)) >= {"from", "to", "weight"}
+            ):
+                raise BadInput(f"line {row.line}: this is a second header, and it differs from the first")
+            rows.append(row)
+    with located(f"line {sheet.first.line}"):
+        tail, head, weights = columns_of(header, sheet.labelled, rows)
+    heads, shifted = {row.cells[head].strip() for row in rows}, sheet.header and sheet.is_shifted()
     edges: dict[tuple[str, str], Edge] = {}
-    for line, cells in sheet.rows():
+    for line, cells in rows:
         with located(f"line {line}"):
-            weight = sheet.plain(cells[weights[0]]) if weights else "1"
+            weight = "1" if weights is None else sheet.plain(cells[weights])
             edge = Edge(cells[tail].strip(), cells[head].strip(), weight, f"line {line}")
+            if (first := cells[0].strip()).startswith("#") and first not in heads and edge.head[:1] != "#":
+                raise BadInput(
+                    f"{quoted(first)} could start a comment or be a name; remove the line or the #"
+                )
             if "" in edge or is_missing(weight):
                 raise BadInput("a node or the weight is missing")
+            if shifted and _is_decimal(edge.head) and not _is_decimal(edge.tail):
+                raise BadInput(f"there are {len(cells)} cells, but the header names {len(cells) - 1} columns")
+            if "type" in names and cells[names.index("type")].strip().lower() == "undirected":
+                raise BadInput("the edge is undirected, and the graph must be directed")
             if earlier := edges.get((edge.tail, edge.head)):
                 raise BadInput(f"the edge {quoted(f'{edge.tail} -> {edge.head}')} is also on {earlier.place}")
             edges[edge.tail, edge.head] = edge
     if not edges:
         raise BadInput("there are no edges")
-    nodes = list(dict.fromkeys(node for pair in edges for node in pair))
-    spellings: dict[str, str] = {}
-    for node in nodes:
-        key = normalize("NFKC", node).rstrip(".")
-        if (other := spellings.setdefault(key.casefold() if len(key) > 2 else key, node)) != node:
-            raise BadInput(f"{quoted(other)} and {quoted(node)} look like one node, spelled in two ways")
-    if all(node.isascii() and node.isdigit() for node in nodes):
-        nodes.sort(key=lambda node: (len(node), node))
-    return Listing(nodes, list(edges.values()))
+    return Listing(_nodes(list(edges.values())), list(edges.values()))
+
+
+def _nodes(edges: list[Edge]) -> list[str]:
+    places: dict[str, str] = {}
+    for edge in edges:
+        for node in edge[:2]:
+            places.setdefault(node, edge.place)
+    spellings: dict[object, str] = {}
+    for node, place in places.items():
+        if (other := spellings.setdefault(_look(node), node)) != node:
+            raise BadInput(
+                f"{place}: {quoted(node)} and {quoted(other)} on {places[other]} look like one node, "
+                "spelled in two ways"
+            )
+    if all(node.isascii() and node.isdigit() for node in places):
+        return sorted(places, key=lambda node: (len(node), node))
+    return list(places)
+
+
+def _look(node: str) -> str | Decimal:
+    """The same for two names that a reader would take for one."""
+    key = "".join(x for x in normalize("NFKC", node) if category(x) != "Cf")
+    key = " ".join(key.split()).rstrip(".")
+    if _WHOLE.fullmatch(number := key.replace(",", ".")):
+        return Decimal(number)
+    return key.casefold() if len(key) > 2 else key

@@ -1,7 +1,7 @@
 """A sample: named columns of exact numbers, from a CSV file or from Python."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, Set, Sized
 from fractions import Fraction
 from itertools import chain, islice
 from operator import itemgetter
@@ -9,10 +9,11 @@ from typing import Any, cast
 
 import numpy as np
 
+from lambdaci.csv_cells import Row, is_number, numbered
 from lambdaci.errors import BadInput, located, quoted, unknown_name
 from lambdaci.maxlinear import decimals
 from lambdaci.maxlinear.decimals import Column, Decimals
-from lambdaci.spreadsheets import Row, Sheet, is_number, numbered
+from lambdaci.spreadsheets import Sheet
 
 Sample = dict[str, Column]
 
@@ -117,6 +118,13 @@ def sample_of(data: Any, columns: Sequence[str] | None, exclude: Sequence[str], 
         data = {str(i): column for i, column in enumerate(array.T, 1)}
     pairs = [(str(name), values) for name, values in data.items()]
     chosen = [pairs[i] for i in chosen_columns([name for name, _ in pairs], columns, exclude)]
+    for name, values in chosen:
+        if (
+            isinstance(values, str | Mapping | Set)
+            or not isinstance(values, Sized)
+            or getattr(values, "ndim", 1) != 1
+        ):
+            raise BadInput(f"column {quoted(name)}: expected a list of numbers, found {quoted(values)}")
     if len({len(values) for _, values in chosen}) > 1 or not len(chosen[0][1]):
         raise BadInput("the columns must have one length, and at least one row")
     return {name: _column(name, values, positive) for name, values in chosen}

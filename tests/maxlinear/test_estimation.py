@@ -141,6 +141,14 @@ def test_bad_cells_are_named(cell, cause, row, tmp_path):
         ([[1, 2]], {"dag": [(1, 2), (2, 1)]}, "cycle"),
         ([[1, 2]], {"order": [1]}, "'2' is named 0 times"),
         ([[1, 2]], {"delta1": -1}, "delta1"),
+        ([[1, 2, 3]], {"dag": "1->2, 2-3"}, "dag: expected an edge such as a->b, found '2-3'"),
+        ([[1, 2, 3]], {"dag": "1->2->"}, "expected an edge"),
+        ([[1, 2]], {"dag": ["12"]}, "expected a pair"),
+        ([[1, 2]], {"dag": 5}, "expected a pair"),
+        ([[1, 2]], {"order": {1, 2}}, "no order"),
+        ([[1, 2]], {"ranks": "no"}, "True or False"),
+        ({"a": 1, "b": 2}, {}, "column 'a': expected a list"),
+        ({"a": "12", "b": "34"}, {}, "column 'a': expected a list"),
         ([[1]], {}, "from 2 to"),
     ],
 )
@@ -159,8 +167,15 @@ def test_bad_arguments(data, options, message):
     ],
 )
 def test_saved_forms(text, tmp_path):
-    found = estimate(saved(tmp_path, text), columns="ab" if "day" in text else None)
+    found = estimate(saved(tmp_path, text), columns="a,b" if "day" in text else None)
     assert found.ratios.tolist() == [[1, Fraction(1, 16)], [Fraction(1, 2), 1]]
+
+
+def test_keywords_may_be_typed_as_options():
+    data = {"a": [1, 2], "b": [3, 4], "c": [5, 7], "aa": [1, 1]}
+    assert estimate(data, exclude="aa", order="c, a,b").order == ("c", "a", "b")
+    for dag in ("a->b, c<-b", "a -> b -> c, aa,", "c ← b ← a"):
+        assert set(estimate(data, dag=dag).edges) == {("a", "b"), ("b", "c")}
 
 
 def test_numbers_as_names_are_not_guessed(tmp_path):

@@ -16,6 +16,14 @@ SAVED = {
     "write.csv": '"","a","b","c"\n"1",1.5,2,0.125\n"2",4,1e-3,6\n',
     "write.csv2": '"";"a";"b";"c"\n"1";1,5;2;0,125\n"2";4;1e-3;6\n',
     "write.table": '"a" "b" "c"\n"1" 1.5 2 0.125\n"2" 4 1e-3 6\n',
+    "write.table, no quotes": "a b c\n1 1.5 2 0.125\n2 4 1e-3 6\n",
+    "write.table, rows dropped": "a\tb\tc\n3\t1.5\t2\t0.125\n7\t4\t1e-3\t6\n",
+    "write.table, named rows": "a;b;c\nmon;1,5;2;0,125\ntue;4;1e-3;6\n",
+    "write.table, resampled": '"a","b","c"\n"7",1.5,2,0.125\n"7.1",4,1e-3,6\n',
+    "pandas, no index label": "a,b,c\n0,1.5,2,0.125\n1,4,1e-3,6\n",
+    "year as title": "2024\na,b,c\n1.5,2,0.125\n4,1e-3,6\n",
+    "padded year": "2024,,\nFloods,,\na,b,c\n1.5,2,0.125\n4,1e-3,6\n",
+    "zero-width space": "a\u200b,b,c\n1.5,2\u200b,0.125\n4,1e-3,6\n",
     "pandas": ",a,b,c\n0,1.5,2,0.125\n1,4,1e-3,6\n",
     "savetxt": "# a b c\n1.5 2 0.125\n4 1e-3 6\n",
     "savetxt with commas": "# a,b,c\n1.5,2,0.125\n4,1e-3,6\n",
@@ -61,6 +69,43 @@ def test_an_ambiguous_number_is_refused(text, cell):
         Sheet(text).plain(cell)
 
 
+@pytest.mark.parametrize(
+    ("text", "cells"),
+    [
+        ("a,b\n1,5,2\n3,5,4\n", 3),
+        ("a,b\n1,5,2\n2,5,4\n", 3),
+        ('"a","b"\n1,5,2\n2,5,4\n', 3),
+        ("a,b,\n1,5,2,5,\n2,5,4,5,\n", 4),
+        ("a,b\n1,234,2\n3,500,4\n", 3),
+        ("a,b\n1,234.5,2\n2,500.5,4\n", 3),
+        ("a b\n1 234 2.5\n2 500 4\n", 3),
+        ("a,b\n1,5,2,5\n3,5,4,5\n", 4),
+        ("# a,b\n1,5,2,5\n3,5,4,5\n", 4),
+        ("day,a\nmon,1,5\ntue,2,5\n", 3),
+        ("a;b\n1,5;2;3\n2,5;4;5\n", 3),
+        ("a;b\n7;2;3\n9;4;5\n", 3),
+        ("a;b\n1;2;3;4\n5;6;7;8\n", 4),
+    ],
+)
+def test_a_short_header_is_refused(text, cells):
+    for read in (Sheet, square):
+        with pytest.raises(BadInput, match=f"line 2 has {cells} cells, but line 1 names 2 columns"):
+            read(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "header"),
+    [
+        ('"a","b"\n"1",5,2\n"2",5,4\n', ["", "a", "b"]),
+        ("a b\n1 5 2\n2 5 4\n", ["", "a", "b"]),
+        ("a,b,\n1,5,2\n2,5,4\n", ["a", "b", ""]),
+        ("Floods, summer\n\n1.5,2,3,4\n2,5,4,1\n", None),
+    ],
+)
+def test_what_a_short_first_row_means(text, header):
+    assert Sheet(text).header == header
+
+
 def test_a_long_row_is_refused():
     with pytest.raises(BadInput, match="line 4: there are more cells"):
         list(Sheet("a,b\n1,2\n3,4\n5,6,7\n").rows())
@@ -91,7 +136,9 @@ def test_square_matrices(text, labels):
     ("text", "message"),
     [
         ("0,1.5,2\n0.5,1,0\n", "not square"),
-        ("0,1.5\n0.5,1\n2,3\n", "not square"),
+        ("0,1.5\n0.5,1\n2,3\n", "it has 3 rows and 2 columns"),
+        ("a,b,c\n" + "0,1,2\n" * 4, "it has 4 rows and 3 columns"),
+        (",a,b\na,0,1\nb,1,0\nc,1,1\nd,1,1\n", "it has 4 rows and 2 columns"),
         ("0,1,2\n1,,2\n2,1,0\n", "line 2, column 2: the cell is empty"),
         ("a,a\n0,1\n1,0\n", "used twice"),
         (",a,b\na,0,1\nc,1,0\n", "not those above it"),

@@ -175,6 +175,16 @@ EDGE_LISTS = [
     "1,2,0.7\n2,3,0.1\n1,3,0.07\n",
     "Weight;Target;Source\n0,7;2;1\n0,1;3;2\n0,07;3;1\n",
     '"","from","to","w"\n"1",1,2,0.7\n"2",2,3,0.1\n',
+    "weight,u,v\n0.7,1,2\n0.1,2,3\n",
+    "Weight,From node,To node\n0.7,1,2\n0.1,2,3\n",
+    "child,parent_id,weight\n2,1,0.7\n3,2,0.1\n",
+    "id,parentId,weight\n2,1,0.7\n3,2,0.1\n",
+    "to_gauge,from_gauge,w\n2,1,0.7\n3,2,0.1\n",
+    "id,from,to,w\n8,1,2,0.7\n9,2,3,0.1\n",
+    "Source,Target,Type,Id,Label,Weight\n1,2,Directed,0,,0.7\n2,3,Directed,1,,0.1\n",
+    "from,to,weight\n1,2,0.7\n\ufeffFrom,To,Weight\n# the rest\n2\u200b,3,0.1\n",
+    "from,to,weight\n0,1,2,0.7\n1,2,3,0.1\n",
+    '"from" "to" "weight"\n"1" 1 2 0.7\n"2" 2 3 0.1\n',
     "u v c\n1 2 0.7\n2 3 1/10\n",
     "0,0.7,0.07\n0,0,0.1\n0,0,0\n",
     ",1,2,3\n1,1,0.7,0\n2,0,1,0.1\n3,0,0,1\n",
@@ -198,6 +208,20 @@ def test_files(text, tmp_path, capsys):
         ("from,to,weight\nrain,b,2\nRain,c,1\n", "spelled in two ways"),
         ("from,to,weight\na,b,n/a\n", "missing"),
         ("1,2,3\n3,1,2\n2,3,1\n", "could be an edge list or a matrix"),
+        ("from,to,weight\n1,2,0,5\n2,3,0,25\n", "line 2 has 4 cells, but line 1 names 3 columns"),
+        ("from,to,weight\na,b,0,5\nb,c,0,25\n", "line 2 has 4 cells"),
+        ("u,v,w\n1,2,0,5\n2,3,0,25\n3,4,0,5\n", "line 2 has 4 cells"),
+        ("from,to\na,b,c1\nb,c,c2\n", "line 2 has 3 cells"),
+        ("from,to\n1,2,0.5\n2,3,0.25\n", "line 2: there are 3 cells"),
+        ("from,to,weight\na,b,1\n#b,c,2\n", "line 3: '#b' could start a comment"),
+        ("from,to,weight\na,b,1\nto,from,weight\nc,b,2\n", "line 3: this is a second header"),
+        ("from,to,weight\n0,1,2\n1.0,2,3\n", "line 3: '1.0' and '1' on line 2 look like one node"),
+        ("from,to,weight\n0,1,2\n01,2,3\n", "spelled in two ways"),
+        ("from,to,weight\n0,100000,2\n1e+05,2,3\n", "spelled in two ways"),
+        ("from,to,river\na,b,Rhine\n", "line 1: the column 'river' may not hold the weights"),
+        ("nr,from,to\n1,a,b\n", "the column 'nr' may not hold the weights"),
+        ("id,u,v\n7,1,2\n", "name the columns"),
+        ("Source,Target,Type\na,b,Undirected\n", "line 2: the edge is undirected"),
         ("x,y,a\nv,w,b\n", "could be an edge or a header"),
     ],
 )
@@ -205,6 +229,20 @@ def test_bad_files(text, message, tmp_path, capsys):
     (tmp_path / "a.csv").write_text(text)
     assert main(["kleene", str(tmp_path / "a.csv")]) == 2
     assert message in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("text", "edges"),
+    [
+        ("id,from,to\n7,a,b\n8,b,c\n", ["ab", "bc"]),
+        ("Source,Target,Type\na,b,Directed\nb,c,Directed\n", ["ab", "bc"]),
+        ("from,to\n#a,#b\n#b,c\n", [("#a", "#b"), ("#b", "c")]),
+        ("source,target,1\ntarget,c,1\n", [("source", "target"), ("target", "c")]),
+    ],
+)
+def test_weights_of_one(text, edges, tmp_path):
+    (tmp_path / "a.csv").write_text(text)
+    assert dict(tropical_matrix(tmp_path / "a.csv").items()) == dict.fromkeys(map(tuple, edges), 1)
 
 
 def test_labels_stay_text_in_csv(tmp_path, capsys):
