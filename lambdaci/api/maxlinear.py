@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterator, Mapping, Set, Sized
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -15,6 +15,7 @@ from flint import fmpq
 
 from lambdaci.algebra.expr import Expr, symbol
 from lambdaci.algebra.sign_sets import Interval
+from lambdaci.api.deadline import Stopped, within
 from lambdaci.api.problems import Problem, load
 from lambdaci.api.results import Result, Verdict
 from lambdaci.api.tropical import read_weight, tropical_matrix
@@ -25,7 +26,7 @@ from lambdaci.maxlinear.matrices import Matrix
 from lambdaci.maxlinear.maxima import Maximum, largest
 from lambdaci.maxlinear.showing import exact, labels_of, variable_names
 from lambdaci.maxlinear.star import Star
-from lambdaci.maxlinear.weights import ONE, Weight, compare, nonnegative
+from lambdaci.maxlinear.weights import ONE, Weight, compare, mapping, nonnegative, whole
 from lambdaci.measures.facts import Fact, independent, parse_claim, show_fact
 from lambdaci.measures.kinds._recursive import Recursive, within_reach
 from lambdaci.measures.variables import members, subset_of
@@ -56,9 +57,13 @@ class Separation:
 
 
 class RecursiveModel:
-    """From a problem with one `max-linear` or `linear` part, its file, or what `tropical_matrix` takes."""
+    """From a problem with one `max-linear` or `linear` part, its file, or what `tropical_matrix` takes.
 
-    def __init__(self, source: Any) -> None:
+    `timeout` limits the proof that weights which are formulas are valid, here and in `at`.
+    """
+
+    def __init__(self, source: Any, timeout: float | None = None) -> None:
+        self._timeout = timeout
         if isinstance(source, str | PathLike) and str(source).lower().endswith(".toml"):
             source = load(source)
         if not isinstance(source, Problem):
@@ -79,18 +84,21 @@ class RecursiveModel:
             raise BadInput("the problem must have exactly one part, of kind max-linear or linear")
         if part.on != setting.variables.all or part.on != setting.problem.declared.all:
             raise BadInput("the model must be on all the variables, with no marginal or restriction")
-        if part.source.conditions and (valid := self.problem.prove("B")).verdict != Verdict.PROVED:
-            raise BadInput(valid.reason)
+        valid = self.problem.prove("B", self._timeout) if part.source.conditions else None
+        if valid is not None and valid.verdict != Verdict.PROVED:
+            raise BadInput(f"the model was not shown to be valid: {valid.reason}")
         return part
 
     def at(self, values: Mapping[str, Any]) -> RecursiveModel:
         """The model with numbers in place of some parameters."""
         tables = self.problem.tables
-        for name in values:
+        for name in mapping(values):
             if name not in tables.get("parameters", {}):
                 raise BadInput(unknown_name("parameter", name, tables.get("parameters", {})))
         constraints = [*tables.get("constraints", []), *(f"{name} = {x}" for name, x in values.items())]
-        return RecursiveModel(Problem({**tables, "constraints": constraints}, self.problem.name))
+        return RecursiveModel(
+            Problem({**tables, "constraints": constraints}, self.problem.name), self._timeout
+        )
 
     def _weight(self, e: Expr) -> Weight:
         return largest([e], self._part.source.region)
@@ -133,7 +141,7 @@ class RecursiveModel:
     def connected_statements(self, given: int | None = None) -> list[str]:
         """Each `i _||_ j | K` that the DAG does not show, where K has at most `given` variables."""
         size, most = len(self.nodes), self.most_given()
-        counts = range(size - 1 if given is None else min(given + 1, size - 1))
+        counts = range(size - 1 if given is None else min(whole("given", given, -1) + 1, size - 1))
         if len(counts) > most + 1:
             advice = f"set `given` to {most} or less" if most >= 0 else "ask about single statements"
             raise BadInput(f"there are more than {MOST_STATEMENTS:,} statements to try; {advice}")
@@ -152,7 +160,7 @@ class RecursiveModel:
 
     def separation(self, statement: str, timeout: float | None = None) -> Separation:
         with located(self.problem.name):
-            fact = parse_claim(statement, self.problem.setting.variables)
+            fact = parse_claim(str(statement), self.problem.setting.variables)
         if fact.kind != "independent" or not fact.holds:
             raise BadInput("separation is about a statement such as `1 _||_ 3 | 2`")
         a, b, c = (set(members(subset)) for subset in fact.sets)
@@ -163,7 +171,7 @@ class RecursiveModel:
             star = self._criterion(
                 separation.star_connecting(lambda v: separation.reaching(parents, c, v), a, b, c)
             )
-            critical = star if star.separated else self._critical(a, b, c)
+            critical = star if star.separated else self._critical(a, b, c, timeout)
         return Separation(plain, star, critical, self.problem.prove(statement, timeout))
 
     def _criterion(self, walk: list[int] | None) -> Criterion:
@@ -174,24 +182,12 @@ class RecursiveModel:
         )
         return Criterion(False, self._names[walk[0]] + "".join(steps))
 
-    def _critical(self, a: set[int], b: set[int], c: set[int]) -> Criterion:
-        walks: list[list[int] | None] = []
-        pending = [self.problem.setting]
-        comparisons: list[str] = []
-        while pending and len({walk is None for walk in walks}) < 2:
-            setting = pending.pop()
-            try:
-                walks.append(
-                    separation.critically_connecting(cast(Recursive, setting.measure.parts[0]), a, b, c)
-                )
-            except Undecided as doubt:
-                if doubt.on is None or len(comparisons) == separation.MOST_CASES:
-                    return Criterion(None, f"not decided: {doubt}")
-                comparisons.append(str(doubt.on))
-                pending += [case for case in setting.cases(comparisons[-1]) if case]
-        if len({walk is None for walk in walks}) == 2:
-            return Criterion(None, f"it depends on the sign of {', '.join(dict.fromkeys(comparisons))}")
-        return self._criterion(walks[0])
+    def _critical(self, a: set[int], b: set[int], c: set[int], timeout: float | None) -> Criterion:
+        try:
+            (found,) = within(timeout, _critical_walk, self.problem, a, b, c)
+        except Stopped as stop:
+            found = f"{stop}; try a longer timeout"
+        return Criterion(None, found) if isinstance(found, str) else self._criterion(found)
 
     def _index(self, node: Hashable) -> int:
         return self.problem.setting.variables.index(node)
@@ -199,9 +195,11 @@ class RecursiveModel:
     def _by_node(self, values: Any, stem: str, least: int) -> dict[Hashable, Weight]:
         """Values from a list or a mapping; a node that has none gets a symbol."""
         if values is not None and not isinstance(values, Mapping):
+            if isinstance(values, str | Set) or not isinstance(values, Sized):
+                raise BadInput(f"expected a list of values of {stem}, or a mapping from nodes")
             if len(values) != len(self.nodes):
                 raise BadInput(f"expected {len(self.nodes)} values of {stem}, found {len(values)}")
-            values = dict(zip(self.nodes, values, strict=True))
+            values = dict(zip(self.nodes, cast(Any, values), strict=True))
         given = {self._index(node): value for node, value in (values or {}).items()}
         found: dict[Hashable, Weight] = {}
         for i, node in enumerate(self.nodes):
@@ -246,6 +244,29 @@ class RecursiveModel:
         with located(self.problem.name):
             scale, shape = nonnegative("noise", noise), nonnegative("index", index, zero=False)
             return simulate(self._part, size, seed, scale, shape)
+
+
+def _critical_walk(
+    problem: Problem, a: set[int], b: set[int], c: set[int]
+) -> Iterator[list[int] | str | None]:
+    """One item: a C*-connecting path, None if there is none, or the reason why that is open."""
+    walks: list[list[int] | None] = []
+    pending = [problem.setting]
+    comparisons: list[str] = []
+    while pending and len({walk is None for walk in walks}) < 2:
+        setting = pending.pop()
+        try:
+            walks.append(separation.critically_connecting(cast(Recursive, setting.measure.parts[0]), a, b, c))
+        except Undecided as doubt:
+            if doubt.on is None or len(comparisons) == separation.MOST_CASES:
+                yield f"not decided: {doubt}"
+                return
+            comparisons.append(str(doubt.on))
+            pending += [case for case in setting.cases(comparisons[-1]) if case]
+    if len({walk is None for walk in walks}) == 2:
+        yield f"it depends on the sign of {', '.join(dict.fromkeys(comparisons))}"
+    else:
+        yield walks[0]
 
 
 def _tables(weights: Matrix) -> dict[str, Any]:

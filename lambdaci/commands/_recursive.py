@@ -1,17 +1,20 @@
 """Options and output that the commands on max-linear and linear models share."""
 
+import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lambdaci.errors import BadInput
 from lambdaci.maxlinear.matrices import Matrix
-from lambdaci.maxlinear.showing import rounded, table
+from lambdaci.maxlinear.showing import rounded
 
 if TYPE_CHECKING:
     from lambdaci.api.maxlinear import RecursiveModel
 
 MOST_NODES = 3000
+MOST_PRINTED = 100_000_000
+"""Digits in a matrix that is not rounded."""
 WIDEST = 20
 """A matrix with more columns is printed as a list of its entries."""
 
@@ -37,7 +40,7 @@ def add_model(parser: ArgumentParser) -> None:
 def read_model(options: Namespace) -> "RecursiveModel":
     from lambdaci.api.maxlinear import RecursiveModel
 
-    model = RecursiveModel(options.file)
+    model = RecursiveModel(options.file, getattr(options, "timeout", None))
     return model.at(options.at) if options.at else model
 
 
@@ -50,8 +53,18 @@ def refuse_large(matrix: Matrix, advice: str) -> None:
         raise BadInput(f"a whole matrix is printed for at most {MOST_NODES:,} nodes; {advice}")
 
 
-def shown_matrix(matrix: Matrix, digits: int | None) -> str:
+def refuse_long(matrix: Matrix, digits: int | None, advice: str) -> None:
+    matrix.refuse_long(advice)
+    if digits is None:
+        matrix.refuse_long("round it with --digits", MOST_PRINTED)
+
+
+def print_matrix(matrix: Matrix, digits: int | None) -> None:
     if len(matrix.columns) <= WIDEST:
-        return matrix.table(digits)
-    entries = ([str(u), str(v), rounded(weight, digits)] for (u, v), weight in matrix.items())
-    return table([["from", "to", "weight"], *entries])
+        print(matrix.table(digits))
+        return
+    width = max(len(str(node)) for node in matrix.rows)
+    line = f"{{!s:{max(width, 4)}}}  {{!s:{max(width, 2)}}}  {{}}\n".format
+    entries = (line(u, v, rounded(weight, digits)) for (u, v), weight in matrix.items())
+    sys.stdout.write(line("from", "to", "weight"))
+    sys.stdout.writelines(entries)

@@ -37,6 +37,10 @@ def run(options: Namespace) -> int:
     # Where a statement fails for some weights, a refutation of `never` gives weights for which it holds.
     doubtful = [f"never {result.claim}" for result in others if result.parameters]
     groups["sometimes"] = [r for r in problem.prove_each(doubtful, timeout) if r.verdict != Verdict.PROVED]
+    results = [result for group in groups.values() for result in group]
+    # First, since the reader of the output may close it early.
+    if options.certificate:
+        files.write_json(options.certificate, problem.certificate(results))
     if options.json:
         lists = {key: [result.as_json() for result in group] for key, group in groups.items()}
         print_json({**lists, "given": given})
@@ -50,9 +54,6 @@ def run(options: Namespace) -> int:
             _show(f"Not shown by the graph (of {len(others)} tried{bound})", groups["unfaithful"])
         if doubtful:
             _show("Not shown by the graph, for some values of the parameters", groups["sometimes"])
-    results = [result for group in groups.values() for result in group]
-    if options.certificate:
-        files.write_json(options.certificate, problem.certificate(results))
     if any(result.verdict == Verdict.REFUTED for result in (whole, *local)):
         return CONTRADICTED
     return UNKNOWN if any(result.verdict == Verdict.UNKNOWN for result in results) else 0

@@ -4,13 +4,14 @@ FILE is a CSV edge list (from, to, weight), a CSV matrix with a row for each tai
 """
 
 from argparse import ArgumentParser, Namespace
+from collections import deque
 from collections.abc import Hashable, Iterator
 from itertools import islice
 from json import dumps
 from typing import Any
 
 from lambdaci.api.tropical import tropical_matrix
-from lambdaci.commands._recursive import add_digits, add_model, refuse_large, shown_matrix
+from lambdaci.commands._recursive import add_digits, add_model, print_matrix, refuse_large, refuse_long
 from lambdaci.errors import BadInput, located, unknown_name
 from lambdaci.maxlinear.matrices import Matrix
 from lambdaci.maxlinear.showing import arrows, csv_text, rounded
@@ -41,15 +42,21 @@ def run(options: Namespace) -> int:
             return 0
         refuse_large(weights, "ask for one entry with --path")
         matrix = Star(weights) if options.power is None else weights**options.power
+        refuse_long(matrix, digits, "ask for one entry with --path")
+        # A row may still be refused, and that must come before any output.
+        deque(matrix.items(), 0)
         if options.csv:
-            print(csv_text(matrix.cells(digits)), end="")
+            for line in matrix.lines(digits):
+                print(csv_text([line]), end="")
             return 0
         found = _structure(matrix, digits) if isinstance(matrix, Star) else {}
     if options.json:
         entries = [[u, v, rounded(weight, digits)] for (u, v), weight in matrix.items()]
         print(dumps({"nodes": matrix.rows, "entries": entries} | found, ensure_ascii=False))
     else:
-        print(shown_matrix(matrix, digits), *_structure_lines(found), sep="\n")
+        print_matrix(matrix, digits)
+        for text in _structure_lines(found):
+            print(text)
     return 0
 
 

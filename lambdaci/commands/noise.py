@@ -11,12 +11,13 @@ from lambdaci.commands._recursive import (
     add_digits,
     add_model,
     assignments,
+    print_matrix,
     read_model,
     refuse_large,
-    shown_matrix,
+    refuse_long,
 )
 from lambdaci.commands._shared import add_json
-from lambdaci.errors import BadInput
+from lambdaci.errors import BadInput, located
 from lambdaci.maxlinear.showing import rounded, table
 from lambdaci.maxlinear.weights import nonnegative
 
@@ -41,11 +42,13 @@ def run(options: Namespace) -> int:
         options.digits,
         nonnegative("index", options.index, zero=False),
     )
-    refuse_large(model.weights, "in Python, ask for single entries")
-    coefficients = model.random_coefficients(options.eps)
-    solution = {
-        u: rounded(value, digits) for u, value in model.solve(options.innovations, options.eps).items()
-    }
+    with located(options.file):
+        refuse_large(model.weights, "in Python, ask for single entries")
+        refuse_long(model.star, digits, "in Python, ask for single entries")
+        coefficients = model.random_coefficients(options.eps)
+        refuse_long(coefficients, digits, "in Python, ask for single entries")
+        solved = model.solve(options.innovations, options.eps)
+    solution = {u: rounded(value, digits) for u, value in solved.items()}
     ratios: list[dict[str, Any]] = []
     for (u, v), weight in model.star.items():
         if u != v:
@@ -60,7 +63,9 @@ def run(options: Namespace) -> int:
         entries = [[u, v, rounded(weight, digits)] for (u, v), weight in coefficients.items()]
         print(dumps({"coefficients": entries, "solution": solution, "ratios": ratios}, ensure_ascii=False))
         return 0
-    print(f"Random coefficients:\n{shown_matrix(coefficients, digits)}\n\nSolution:")
+    print("Random coefficients:")
+    print_matrix(coefficients, digits)
+    print("\nSolution:")
     print(*(f"U_{u} = {value}" for u, value in solution.items()), sep="\n", end="\n\n")
     rows = [[f"U_{ratio['to']}/U_{ratio['from']}", ratio["support"], ratio["shape"]] for ratio in ratios]
     print(table([["ratio", "support", "Weibull shape"], *rows]))

@@ -5,10 +5,12 @@ from decimal import Decimal
 from fractions import Fraction
 from math import inf, log
 
+from lambdaci.maxlinear import sizes
 from lambdaci.maxlinear.weights import ONE, decimal_of
 
 CLOSE = 1e-6
 """Each logarithm is taken afresh from an exact value, so its error is far below this."""
+_LONGEST, _ROOM = sizes.ENTRY_DIGITS * log(10), sizes.MOST_DIGITS * log(10)
 
 
 class Paths:
@@ -52,11 +54,14 @@ class Paths:
         for u in sources:
             best[u], pending[u] = 0.0, 1
         found, find, weight = {}, pending.find, self.weight
-        u = find(1)
+        u, room = find(1), _ROOM
         while u >= 0:
             pending[u] = 0
             found[u] = value = ONE if before[u] < 0 else so_far[u] * weight(before[u], u)
-            here = log(value.numerator) - log(value.denominator)
+            top, bottom = log(value.numerator), log(value.denominator)
+            here, longer = top - bottom, top if top > bottom else bottom
+            if longer > _LONGEST or (room := room - longer) < 0:
+                raise sizes.too_long()
             for v, length in zip(self.heads[u], self.lengths[u], strict=True):
                 if (gain := here + length - best[v]) > far and (
                     gain > CLOSE
@@ -66,7 +71,7 @@ class Paths:
             if (u := find(1, u + 1)) < 0:
                 if wary and (cycle := _cycle(before)):
                     return found, cycle
-                u = find(1)
+                u, room = find(1), _ROOM
         return found, []
 
 

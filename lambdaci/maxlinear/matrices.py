@@ -9,9 +9,20 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
-from lambdaci.errors import BadInput, unknown_name
-from lambdaci.maxlinear import showing
-from lambdaci.maxlinear.weights import ONE, ZERO, Weight, decimal_of, heaviest, same, substitute
+from lambdaci.errors import BadInput, quoted, unknown_name
+from lambdaci.maxlinear import showing, sizes
+from lambdaci.maxlinear.weights import (
+    ONE,
+    ZERO,
+    Weight,
+    decimal_of,
+    heaviest,
+    is_symbolic,
+    mapping,
+    same,
+    substitute,
+    whole,
+)
 
 Label = Hashable
 Row = dict[Label, Weight]
@@ -91,13 +102,20 @@ class Matrix:
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
         import numpy as np
 
-        return np.array(self.tolist(), dtype=dtype or float)
+        try:
+            return np.array(self.tolist(), dtype=dtype or float)
+        except (TypeError, OverflowError):
+            if all(isinstance(weight, Fraction) for _, weight in self.items()):
+                raise BadInput("an entry is too large for this type of array; use dtype=object") from None
+            raise BadInput(
+                "the matrix has symbols; give them values with `at`, or use dtype=object"
+            ) from None
 
     def __iter__(self) -> Iterator[list[Weight]]:
         return iter(self.tolist())
 
     def __matmul__(self, other: Matrix) -> Matrix:
-        if set(self.columns) != set(other.rows):
+        if set(self.columns) != set(_matrix(other).rows):
             raise BadInput("the columns of the left matrix must have the labels of the rows of the right one")
         product = {}
         for u in self.rows:
@@ -109,7 +127,7 @@ class Matrix:
         return Matrix(self.rows, other.columns, product)
 
     def __or__(self, other: Matrix) -> Matrix:
-        if not self._labelled_as(other):
+        if not self._labelled_as(_matrix(other)):
             raise BadInput("the two matrices must have the same labels")
         joined = {}
         for u in self.rows:
@@ -118,13 +136,39 @@ class Matrix:
         return Matrix(self.rows, self.columns, joined)
 
     def __pow__(self, power: int) -> Matrix:
-        if not isinstance(power, int) or not 0 <= power <= MOST_POWER:
-            raise BadInput(f"the power must be a whole number from 0 to {MOST_POWER:,}")
+        power = whole("the power", power, 0, MOST_POWER)
         result = Matrix(self.nodes, self.nodes, {u: {u: ONE} for u in self.nodes})
         for bit in f"{power:b}":
-            result = result @ result
-            result = result @ self if bit == "1" else result
+            result = result._times(result)
+            result = result._times(self) if bit == "1" else result
         return result
+
+    def _times(self, other: Matrix) -> Matrix:
+        """`@`, unless that would not end."""
+        columns: dict[Label, list[float]] = {k: [] for k in self.columns}
+        for (_, k), weight in self.items():
+            columns[k].append(sizes.digits(weight))
+        sizes.check_product(
+            (columns[k], list(map(sizes.digits, row.values()))) for k, row in other._all_rows()
+        )
+        product = self @ other
+        product.refuse_long("ask for a lower power")
+        return product
+
+    @cached_property
+    def _symbolic(self) -> bool:
+        return any(map(is_symbolic, {type(w) for row in self._given.values() for w in row.values()}))
+
+    @cached_property
+    def _size(self) -> float:
+        return sum(sizes.size(weight) for _, weight in self.items())
+
+    def refuse_long(self, advice: str, most: int = sizes.MOST_DIGITS) -> None:
+        """`most` is a limit on the digits of a matrix without symbols."""
+        most = sizes.MOST_DIGITS if self._symbolic else most
+        if self._size > most:
+            limit = f"{sizes.MOST_SYMBOLS:,} symbols" if self._symbolic else f"{most:,} digits"
+            raise BadInput(f"the whole exact matrix is past the limit of {limit}; {advice}")
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Matrix):
@@ -150,7 +194,7 @@ class Matrix:
     def at(self, values: Mapping[str, Any]) -> Matrix:
         """The matrix with numbers in place of some symbols."""
         known = {name for _, w in self.items() if not isinstance(w, Fraction) for name in w.symbols}
-        for name in values:
+        for name in mapping(values):
             if name not in known:
                 raise BadInput(unknown_name("symbol", name, sorted(known)))
         entries = {u: {v: substitute(w, values) for v, w in self._row(u).items()} for u in self.rows}
@@ -158,11 +202,15 @@ class Matrix:
 
     def cells(self, digits: int | None = None) -> list[list[str]]:
         """The entries as text, with the labels above and beside them."""
-        zeros, lines = dict.fromkeys(self.columns, "0"), [["", *map(str, self.columns)]]
+        return list(self.lines(digits))
+
+    def lines(self, digits: int | None = None) -> Iterator[list[str]]:
+        """The same, one row at a time."""
+        yield ["", *map(str, self.columns)]
+        zeros = dict.fromkeys(self.columns, "0")
         for u, row in self._all_rows():
             shown = {v: showing.rounded(weight, digits) for v, weight in row.items()}
-            lines.append([str(u), *(zeros | shown).values()])
-        return lines
+            yield [str(u), *(zeros | shown).values()]
 
     def _repr_latex_(self) -> str | None:
         from lambdaci.typeset import labelled_matrix
@@ -177,3 +225,9 @@ class Matrix:
     def table(self, digits: int | None = None) -> str:
         top, *rest = self.cells(digits)
         return showing.table([["from\\to", *top[1:]], *rest])
+
+
+def _matrix(other: object) -> Matrix:
+    if not isinstance(other, Matrix):
+        raise BadInput(f"expected a matrix from `tropical_matrix`, found {quoted(other)}")
+    return other

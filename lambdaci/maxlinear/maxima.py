@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from fractions import Fraction
+from math import log10
 from typing import Any
 
 from flint import fmpq
@@ -33,7 +34,10 @@ class Maximum:
     def __mul__(self, other: Weight) -> Weight:
         if len(self.terms) * len(_terms(other)) > 10 * MOST_TERMS:
             raise _too_many()
-        products = [x * y for x in self.terms for y in _terms(other)]
+        try:
+            products = [x * y for x in self.terms for y in _terms(other)]
+        except expr.TooLarge as error:
+            raise BadInput(f"in a symbolic entry, {error}") from None
         if len(self.terms) > 1 and len(_terms(other)) == 1:
             # A common factor changes no comparison.
             return Maximum(frozenset(products), _region([self, other]))
@@ -61,6 +65,14 @@ class Maximum:
     @property
     def symbols(self) -> set[str]:
         return {symbol.name for term in self.terms for symbol in term.free}
+
+    @property
+    def digits(self) -> float:
+        return log10(2) * sum(split(term)[0].height_bits() for term in self.terms)
+
+    @property
+    def factors(self) -> int:
+        return sum(len(split(term)[1]) for term in self.terms)
 
     def at(self, values: Mapping[str, Any]) -> Weight:
         """With numbers in place of some symbols."""
@@ -91,7 +103,10 @@ def _value(symbol: Symbol, given: Any) -> Expr:
 def _terms(weight: Weight) -> Collection[Expr]:
     if isinstance(weight, Maximum):
         return weight.terms
-    return [expr.num(fmpq(*weight.as_integer_ratio()))] if weight else []
+    try:
+        return [expr.num(fmpq(*weight.as_integer_ratio()))] if weight else []
+    except expr.TooLarge as error:
+        raise BadInput(f"in a symbolic entry, {error}") from None
 
 
 def _region(weights: Sequence[Weight]) -> Region:

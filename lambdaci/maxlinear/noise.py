@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping
 from fractions import Fraction
-from itertools import islice
 from typing import NamedTuple
 
 from lambdaci.maxlinear.matrices import Label, Matrix
 from lambdaci.maxlinear.showing import exact
 from lambdaci.maxlinear.star import Star
 from lambdaci.maxlinear.weights import ONE, Weight
+
+_ADVICE = "give values to the noise and the parameters, with few digits, or take a part of the graph"
 
 
 def _diagonal(noise: Mapping[Label, Weight]) -> Matrix:
@@ -17,7 +18,9 @@ def _diagonal(noise: Mapping[Label, Weight]) -> Matrix:
 
 def random_coefficients(weights: Matrix, noise: Mapping[Label, Weight]) -> Matrix:
     """B̄ = diag(ε) ⊙ (I ∨ C̄)^⊙(d−1), where c̄_ji = c_ji·ε_i."""
-    return _diagonal(noise) @ Star(weights @ _diagonal(noise))
+    star = Star(weights @ _diagonal(noise))
+    star.refuse_long(_ADVICE)
+    return _diagonal(noise) @ star
 
 
 def solution(
@@ -25,6 +28,9 @@ def solution(
 ) -> dict[Label, Weight]:
     """U = Z ⊙ B̄: the heaviest paths from one more node, whose edges have the weights Z_i·ε_i."""
     source, noisy = object(), weights @ _diagonal(noise)
+    if not all(isinstance(eps, Fraction) for eps in noise.values()):
+        # The solution then has a term for each entry of B̄.
+        Star(noisy).refuse_long(_ADVICE)
     rows = {source: {u: z * noise[u] for u, z in innovations.items() if z}} | {u: noisy.row(u) for u in noise}
     star = Star(Matrix(rows, rows, rows))
     return {v: star[source, v] for v in weights.nodes}
@@ -49,5 +55,5 @@ def support(star: Star, top: Label, bottom: Label) -> Support:
 
 def weibull_shape(star: Star, u: Label, v: Label, index: Fraction) -> Fraction | None:
     """The index of ln ε times the number of edges on the critical path, if there is exactly one."""
-    paths = list(islice(star.critical_paths(u, v), 2))
-    return index * (len(paths[0]) - 1) if len(paths) == 1 and u != v else None
+    steps = star.critical_length(u, v)
+    return index * steps if steps else None

@@ -1,5 +1,6 @@
 """A sample: named columns of exact numbers, from a CSV file or from Python."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence, Set, Sized
 from fractions import Fraction
@@ -45,6 +46,8 @@ def read_sample(
         raise BadInput(
             f"line {sheet.first.line} could be data or names of columns; say --header or --no-header"
         )
+    if header is None and not sheet.header and re.match(r"[^,\n]+\n(-?[0-9]+,[0-9]+(\n|$)){2}", text):
+        raise BadInput("line 2 has 2 cells, but line 1 names 1 column; if that is a title, say --no-header")
     names = [name or str(i) for i, name in enumerate(sheet.header or [""] * sheet.width, 1)][sheet.labelled :]
     chosen = chosen_columns(names, columns, exclude)
     places, width = [i + sheet.labelled for i in chosen], len(chosen)

@@ -9,6 +9,7 @@ from lambdaci.algebra.enclosure import refinements
 from lambdaci.algebra.expr import Expr
 from lambdaci.errors import BadInput
 from lambdaci.maxlinear.decimals import Floats
+from lambdaci.maxlinear.weights import whole
 from lambdaci.measures.kinds._recursive import Recursive
 
 MOST_CELLS = 20_000_000
@@ -43,12 +44,7 @@ def _float(e: Expr) -> float:
 
 def simulate(model: Recursive, size: int, seed: int, noise: Fraction, index: Fraction) -> Floats:
     source, linear, count = model.source, model.kind == "linear", len(model.order)
-    if not 1 <= size <= MOST_CELLS // count:
-        raise BadInput(
-            f"the number of rows must be from 1 to {MOST_CELLS // count:,} for this many variables"
-        )
-    if seed < 0:
-        raise BadInput("the seed must not be negative")
+    size, seed = whole("the number of rows", size, 1, MOST_CELLS // count), whole("the seed", seed, 0)
     if not model.alpha or source.moves:
         raise BadInput("a model with `radial`, `scale` or `power` cannot be simulated")
     if noise and linear:

@@ -10,16 +10,18 @@ from typing import TYPE_CHECKING, Any, cast
 
 from lambdaci.algebra.tropical import parents_first, path_sums
 from lambdaci.errors import BadInput, located, quoted
-from lambdaci.maxlinear import showing
+from lambdaci.maxlinear import showing, sizes
 from lambdaci.maxlinear.heaviest import Paths
 from lambdaci.maxlinear.matrices import Label, Matrix, Row
-from lambdaci.maxlinear.weights import ONE, ZERO, Weight, compare, heaviest, is_symbolic
+from lambdaci.maxlinear.weights import ONE, ZERO, Weight, compare, heaviest
 
 if TYPE_CHECKING:
     from lambdaci.maxlinear.all_pairs import AllPairs
 
 AT_ONCE = range(80, 3001)
 """The sizes at which it pays to compute all rows together, once a few have been asked for."""
+WARY_FROM = 1500
+"""From this size, that is done unasked only if the answer is not too long."""
 
 
 class Star(Matrix):
@@ -32,10 +34,11 @@ class Star(Matrix):
         super().__init__(nodes, nodes, {})
         self.weights = weights
         self._whole: AllPairs | None = None
+        self._steps: dict[tuple[Label, Label], int | None] = {}
         for u in nodes:
             if u in given[u] and compare(weights._row(u)[u], ONE) not in (-1, 0):
                 raise BadInput(self._too_heavy([u, u]))
-        self._symbolic = any(map(is_symbolic, {type(w) for row in given.values() for w in row.values()}))
+        self._symbolic = weights._symbolic
         self._cycle = ""
         self._arrange(list(nodes), given)
         if any(row and min(row) < u for u, row in enumerate(self._arcs)):
@@ -93,7 +96,10 @@ class Star(Matrix):
 
     def _all_pairs(self) -> AllPairs | None:
         """Whoever has read a few rows is likely to read them all."""
-        if len(self._known) > len(self._order) ** 2 // 1_500_000:
+        count = len(self._order)
+        if len(self._known) > count**2 // 1_500_000 and (
+            count < WARY_FROM or (count in AT_ONCE and not self._symbolic and self._size <= sizes.MOST_DIGITS)
+        ):
             self._expect_all()
         return self._whole
 
@@ -101,16 +107,28 @@ class Star(Matrix):
         return whole.row(self._rank[u]) if (whole := self._all_pairs()) else super()._placed(u)
 
     def _compute(self, u: Label) -> None:
-        start, size = self._rank[u], len(self._order)
         if self._all_pairs():
             self._known[u] = {self.columns[j]: weight for j, weight in self._placed(u)}
-            return
-        found: Mapping[int, Weight]
-        if self._symbolic:
-            found = path_sums(self._exact_arcs, range(size), start, cast(Weight, ONE), heaviest)
         else:
-            found = self._paths.starting_at(start)
-        self._known[u] = {self._order[v]: weight for v, weight in found.items()}
+            self._alone(self._rank[u])
+
+    def _alone(self, start: int) -> Row:
+        """One row, by its rank, without the others."""
+        if (u := self._order[start]) not in self._known:
+            found: Mapping[int, Weight]
+            if self._symbolic:
+                found = path_sums(
+                    self._exact_arcs, range(len(self._order)), start, cast(Weight, ONE), heaviest
+                )
+            else:
+                found = self._paths.starting_at(start)
+            self._known[u] = {self._order[v]: weight for v, weight in found.items()}
+        return self._known[u]
+
+    @cached_property
+    def _size(self) -> float:
+        """An estimate, so that a star can be refused before it is computed."""
+        return sizes.estimated(len(self._order), lambda start: self._alone(start).values())
 
     def at(self, values: Mapping[str, Any]) -> Star:
         return Star(self.weights.at(values))
@@ -124,9 +142,10 @@ class Star(Matrix):
 
     def _last_steps(self, u: Label, v: Label) -> list[Label]:
         """The parents of v that lie on a critical path from u."""
+        row = self._row(u)
+        if len(reached := [p for p in self._parents[v] if p in row]) < 2 and not self._cycle:
+            return reached
         ways = self._ways_in(u, v)
-        if len(ways) < 2:
-            return list(ways)
         with located(f"from {u} to {v}"):
             return [p for p, weight in ways.items() if _decided(weight, _others(ways, p)) >= 0]
 
@@ -139,6 +158,19 @@ class Star(Matrix):
                 yield path
             else:
                 pending += [[p, *path] for p in reversed(self._last_steps(u, path[0]))]
+
+    def critical_length(self, u: Label, v: Label) -> int | None:
+        """The number of edges on the critical path from u to v, if there is exactly one."""
+        path = [v]
+        while path[-1] != u and (u, path[-1]) not in self._steps:
+            if len(last := self._last_steps(u, path[-1])) == 1:
+                path += last
+            else:
+                self._steps[u, path[-1]] = None
+        steps = self._steps.get((u, path.pop()), 0)
+        for node in reversed(path):
+            self._steps[u, node] = steps = None if steps is None else steps + 1
+        return steps
 
     def tie(self) -> tuple[Label, Label] | None:
         """A pair that is joined by more than one critical path."""

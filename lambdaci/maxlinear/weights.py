@@ -6,6 +6,7 @@ import re
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
+from numbers import Integral
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from lambdaci import limits
@@ -47,6 +48,19 @@ def nonnegative(name: str, value: Any, zero: bool = True) -> Fraction:
         if (exact := number(value)) is None or exact < 0 or not (exact or zero) or exact > 1e100:
             raise BadInput(f"expected {'0 or ' * zero}a positive number up to 1e100, found {quoted(value)}")
         return exact
+
+
+def whole(name: str, value: Any, least: int, most: int | None = None) -> int:
+    if not isinstance(value, Integral) or int(value) < least or (most is not None and int(value) > most):
+        bounds = f"from {least:,} " + ("up" if most is None else f"to {most:,}")
+        raise BadInput(f"{name} must be a whole number {bounds}")
+    return int(value)
+
+
+def mapping(values: Any) -> Mapping[str, Any]:
+    if not isinstance(values, Mapping):
+        raise BadInput(f"expected a mapping from names to values, found {quoted(values)}")
+    return values
 
 
 def is_symbolic(kind: type) -> bool:

@@ -178,6 +178,13 @@ def test_keywords_may_be_typed_as_options():
         assert set(estimate(data, dag=dag).edges) == {("a", "b"), ("b", "c")}
 
 
+def test_one_column_with_decimal_commas_is_not_two(tmp_path):
+    path = saved(tmp_path, "flow\n1,5\n2,25\n")
+    with pytest.raises(BadInput, match="line 2 has 2 cells"):
+        estimate(path)
+    assert estimate(path, header=False).size == 2
+
+
 def test_numbers_as_names_are_not_guessed(tmp_path):
     path = saved(tmp_path, "6342,6343\n1.5,3\n4,0.25\n")
     with pytest.raises(BadInput, match="--header or --no-header"):
