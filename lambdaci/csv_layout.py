@@ -53,8 +53,9 @@ def top_row(rows: Sequence[Row], saved: Sequence[Row], separator: str) -> int:
             title = True
         elif len(filled) >= width - 1:
             shorter = len(filled) < len(filled_places(below.cells))
-            signs = shorter, spaced, any(map(is_number, rows[-1].cells))
-            title = above_words and (comment or (shorter and padded) or sum(signs) >= 2)
+            # Among words only, the row below may as well be the first edge under a short header.
+            header_below = any(map(is_number, rows[-1].cells)) or "weight" in map(str.lower, below.cells)
+            title = above_words and (comment or (shorter and padded) or shorter + spaced + header_below >= 2)
         else:
             # A few words above numbers may as well be a header that is too short.
             prose = separator == " " or padded or any(map(is_number, filled))

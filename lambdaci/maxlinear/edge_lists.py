@@ -72,7 +72,12 @@ def _unnamed_edge_list(text: str) -> Listing:
     first, *rest = (row.cells for row in sheet.rows())
     nodes = {cell.strip() for cells in rest for cell in cells[:2]}
     apart = bool(rest) and not any(is_number(cell) or cell.strip() in nodes for cell in first)
-    weighted = "weight" in map(role, first) and not any(map(is_number, first))
+    weighted = not any(map(is_number, first)) and any(
+        # Where a node would stand, a name such as `value` may be one.
+        role(name) == "weight"
+        and (i >= 2 or "weight" in name.lower() or all(is_number(cells[i]) for cells in rest))
+        for i, name in enumerate(first)
+    )
     header = weighted or (apart and all(map(is_number, nodes)))
     if apart and not header:
         if not all(is_number(cells[-1]) for cells in rest):

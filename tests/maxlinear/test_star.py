@@ -234,6 +234,9 @@ def test_bad_files(text, message, tmp_path, capsys):
 @pytest.mark.parametrize(
     ("text", "edges"),
     [
+        ("River, net\nfrom,to,weight\na,b,x/x\n", ["ab"]),
+        ("a,value\nvalue,b\n", [("a", "value"), ("value", "b")]),
+        ("a,value,x/x\nvalue,b,x/x\n", [("a", "value"), ("value", "b")]),
         ("id,from,to\n7,a,b\n8,b,c\n", ["ab", "bc"]),
         ("Source,Target,Type\na,b,Directed\nb,c,Directed\n", ["ab", "bc"]),
         ("from,to\n#a,#b\n#b,c\n", [("#a", "#b"), ("#b", "c")]),
