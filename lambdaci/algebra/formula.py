@@ -151,12 +151,12 @@ class Reader:
         if not isinstance(exponent, Num):
             # Parameter values at which a base vanishes become cases of their own; max(1 − t, 0)^a needs none.
             clipped = any(
-                node.varies and is_call(node, "max", "min", "above", "atleast") for node in walk(base)
+                is_call(node, "max", "min", "abs", "sign", "above", "atleast") for node in walk(base)
             )
-            if not (base is ZERO or clipped) or signs(exponent) != POS:
+            if signs(exponent) != POS or not (clipped or signs(base) == ZERO_SIGN):
                 self._need(base, NONZERO, "zero is raised to a power")
-            elif base is ZERO:
-                return base
+            elif signs(base) == ZERO_SIGN:
+                return ZERO
         elif exponent.value < 0:
             self._need(base, NONZERO, "division by zero")
         return power(base, exponent)

@@ -8,7 +8,7 @@ from lambdaci.api.deadline import Stopped, within
 from lambdaci.api.problems import Problem
 from lambdaci.api.results import Verdict
 from lambdaci.errors import BadInput, Undecided, located, quoted
-from lambdaci.measures.facts import Fact, parse_fact
+from lambdaci.measures.facts import Equation, parse_fact
 
 
 class Value(NamedTuple):
@@ -33,31 +33,38 @@ def value(problem: Problem, quantity: str, timeout: float | None = None) -> Valu
         fact = None
         with suppress(BadInput):
             fact = parse_fact(f"{quantity} = 0", problem.setting.variables)
-        if not fact or fact.kind != "equation" or not quantity.strip().endswith(")"):
+        if (
+            not fact
+            or not isinstance(equation := fact.detail, Equation)
+            or not quantity.strip().endswith(")")
+        ):
             raise BadInput(f"expected a quantity such as chi(1, 2) or V(y1, y2), found {quoted(quantity)}")
     found = Value(quantity, None)
     try:
         # The formula comes first, so that it stands if quadrature runs out of time.
-        for found in within(timeout, _value, problem, quantity, fact):  # noqa: B007
+        for found in within(timeout, _value, problem, quantity, equation):  # noqa: B007
             pass
     except Stopped as stop:
         return found._replace(reason=str(stop))
     return found
 
 
-def _value(problem: Problem, quantity: str, fact: Fact) -> Iterator[Value]:
-    from lambdaci.algebra.expr import Num
+def _value(problem: Problem, quantity: str, equation: Equation) -> Iterator[Value]:
+    from lambdaci.algebra.expr import Num, absolute, coordinates
     from lambdaci.algebra.local import enclosures_near, numerical
     from lambdaci.algebra.normal import normal
-    from lambdaci.kernel.checks.equations import sides
+    from lambdaci.algebra.traversal import substitute
+    from lambdaci.kernel.checks import equations
 
     if (valid := problem.prove("B")).verdict != Verdict.PROVED:
         yield Value(quantity, None, reason=valid.reason)
         return
     try:
-        with located(problem.name):
-            left, _ = sides(problem.setting, fact)
-        e = left and normal(left)
+        with located(problem.name), located(quoted(quantity)):
+            left, names = equations.quantity(problem.setting, equation)
+        # Inside, a coordinate stands for its size; here, as in a claim, it has its sign.
+        negative = {x: absolute(x) for x in coordinates(*names.values()) if names[x.name] is not x}
+        e = left and substitute(normal(left), negative)
     except Undecided as doubt:
         yield Value(quantity, None, reason=str(doubt))
         return

@@ -8,7 +8,7 @@ from argparse import ArgumentParser, Namespace
 from lambdaci import files
 from lambdaci.api.results import Result, Verdict
 from lambdaci.commands._recursive import add_model, read_model
-from lambdaci.commands._shared import CONTRADICTED, UNKNOWN, add_answer_options, print_json
+from lambdaci.commands._shared import CONTRADICTED, UNKNOWN, add_answer_options, certifying, print_json
 
 USUAL_STATEMENTS = 2000
 
@@ -38,22 +38,20 @@ def run(options: Namespace) -> int:
     doubtful = [f"never {result.claim}" for result in others if result.parameters]
     groups["sometimes"] = [r for r in problem.prove_each(doubtful, timeout) if r.verdict != Verdict.PROVED]
     results = [result for group in groups.values() for result in group]
-    # First, since the reader of the output may close it early.
-    if options.certificate:
-        files.write_json(options.certificate, problem.certificate(results))
-    if options.json:
-        lists = {key: [result.as_json() for result in group] for key, group in groups.items()}
-        print_json({**lists, "given": given})
-    else:
-        _show("Local Markov property (DL)", local)
-        _show("Global Markov property (DG)", [whole])
-        bound = f", with at most {given} given; see --given" if given < len(model.nodes) - 2 else ""
-        if given < 0:
-            print("Other statements were not tried; see --given.")
+    with certifying(problem, results, options):
+        if options.json:
+            lists = {key: [result.as_json() for result in group] for key, group in groups.items()}
+            print_json({**lists, "given": given})
         else:
-            _show(f"Not shown by the graph (of {len(others)} tried{bound})", groups["unfaithful"])
-        if doubtful:
-            _show("Not shown by the graph, for some values of the parameters", groups["sometimes"])
+            _show("Local Markov property (DL)", local)
+            _show("Global Markov property (DG)", [whole])
+            bound = f", with at most {given} given; see --given" if given < len(model.nodes) - 2 else ""
+            if given < 0:
+                print("Other statements were not tried; see --given.")
+            else:
+                _show(f"Not shown by the graph (of {len(others)} tried{bound})", groups["unfaithful"])
+            if doubtful:
+                _show("Not shown by the graph, for some values of the parameters", groups["sometimes"])
     if any(result.verdict == Verdict.REFUTED for result in (whole, *local)):
         return CONTRADICTED
     return UNKNOWN if any(result.verdict == Verdict.UNKNOWN for result in results) else 0

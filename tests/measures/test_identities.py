@@ -138,3 +138,9 @@ def test_the_table_command(capsys):
         assert cell in capsys.readouterr().out
     assert main(["table", str(shipped("proofs") / "example-e-1.toml")]) == 3
     assert "no density" in capsys.readouterr().err
+
+
+def test_a_value_on_a_negative_orthant_is_the_right_side_of_a_true_claim():
+    measure = problem(2, density("exp(y1 - 2*y2)*sqrt(-y1)", signs="-+"))
+    for quantity in ("density(y1 < 0)", "density(y1 < 0, y2)"):
+        expect(measure, holds=[f"{quantity} = {lambdaci.value(measure, quantity).formula}"])

@@ -265,3 +265,25 @@ def test_a_tilt_must_be_weaker_than_the_tempering():
     expect(problem(2, tilted, parameters={"b": "[-9/10, 9/10]"}), holds=["E1", "levy"])
     with pytest.raises(lambdaci.BadInput, match=r"\(B\) fails"):
         problem(2, tilted, parameters={"b": "[0, 3]"}).prove("B")
+
+
+@pytest.mark.parametrize("v", ["1 - exp(-max(1/y1, 1/y2))", "sqrt(1 + max(1/y1, 1/y2)^2) - 1"])
+def test_only_the_whole_of_v_must_vanish_at_infinity(v):
+    expect(problem(2, exponent(v)), holds=[f"V(y1, y2) = {v}"], fails=["charged(1)"])
+    with pytest.raises(lambdaci.BadInput, match="does not vanish"):
+        problem(2, exponent(f"1 + {v}")).prove("B")
+
+
+@pytest.mark.parametrize(
+    ("radial", "mass"),
+    [
+        ("(1 + sign(1 - t))^a", "2^a"),
+        ("exp(-t) + max(p - 1, 0)^a", "1"),
+        ("exp(-t) + max(1 - sqrt(2), 0)^a", "1"),
+        ("exp(-t)*max(p - 1/2, 0)^a", "max(p - 1/2, 0)^a"),
+    ],
+)
+def test_zero_may_be_raised_to_a_positive_formula(radial, mass):
+    measure = problem(1, ray(1, radial=radial), parameters={"a": "[1, 2]", "p": "[0, 1]"})
+    expect(measure, holds=["B"])
+    assert ask(measure, f"mass(y1 > 0) = {mass}").verdict != "refuted"

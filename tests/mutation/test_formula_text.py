@@ -127,7 +127,7 @@ def test_the_number_of_operations_is_limited(monkeypatch):
         ("c^0", {}),
         ("p^a", {"p": NONZERO}),
         ("(p*x)^a", {"p*x": NONZERO}),
-        ("max(p, c)^a", {"max(p, c)": NONZERO}),
+        ("max(p, c)^a", {}),
         ("max(1 - x, 0)^a", {}),
         ("max(1 - x, 0)^p", {"max(1 - x, 0)": NONZERO}),
         ("ind(x < 1)*sqrt(1 - x)", {"ind(x < 1)*(1 - x)": NONNEG}),

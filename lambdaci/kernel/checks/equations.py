@@ -20,6 +20,7 @@ from lambdaci.measures.conditions import at_point
 from lambdaci.measures.densities import Singular, excluded, modified_density, orthants, sides_of_factorisation
 from lambdaci.measures.entries import Entry
 from lambdaci.measures.facts import Equation, Fact
+from lambdaci.measures.quantities import Quantity
 
 INFINITY = ("inf", "oo", "∞")
 
@@ -29,15 +30,21 @@ def _quantities() -> list[str]:
     return sorted(path.stem for path in Path(quantities.__path__[0]).glob("[A-Za-z]*.py"))
 
 
+def quantity(setting: Setting, equation: Equation) -> Quantity:
+    name, known = equation.quantity, _quantities()
+    if name not in known:
+        raise BadInput(unknown_name("quantity", name, known))
+    module = import_module(f"{quantities.__name__}.{name}")
+    found: Quantity = module.evaluate(equation.arguments, setting.measure)
+    return found
+
+
 def sides(setting: Setting, fact: Fact) -> tuple[Expr | None, Expr | None]:
     if not isinstance(fact.detail, Equation):
         raise Rejected("the fact has no equation")
     name, arguments, formula = fact.detail
-    known = _quantities()
     with located(f"claim {quoted(f'{name}({arguments}) = {formula}')}"):
-        if name not in known:
-            raise BadInput(unknown_name("quantity", name, known))
-        left, names = import_module(f"{quantities.__name__}.{name}").evaluate(arguments, setting.measure)
+        left, names = quantity(setting, fact.detail)
         if formula in INFINITY and formula not in setting.scope.names:
             return left, None
         right = setting.scope.defined(Entry(formula, "the right side"), names)

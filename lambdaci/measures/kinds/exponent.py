@@ -13,6 +13,7 @@ from itertools import combinations, product
 from lambdaci.algebra.cells import switches
 from lambdaci.algebra.expr import (
     ONE,
+    ZERO,
     Expr,
     Num,
     Symbol,
@@ -132,9 +133,18 @@ class Exponent(Part):
                     continue
                 for term in terms:
                     groups.setdefault(frozenset(coordinates(term)) - set(self.index), []).append(term)
-            sums = [add(*terms) for terms in groups.values()]
-            found: list[Smooth | Kinked] = [Smooth(v, coordinates(v), self.region) for v in sums]
-            surfaces = any(len(s.variables) > 1 for s, ties in zip(found, groups, strict=True) if ties)
+            plain = [Smooth(v := add(*terms), coordinates(v), self.region) for terms in groups.values()]
+            surfaces = any(len(s.variables) > 1 for s, ties in zip(plain, groups, strict=True) if ties)
+            # In 1 − exp(−max(…)) only the sum vanishes at infinity, so the limits are set apart.
+            ends = [s.at_infinity() for s in plain] if len(plain) > 1 else []
+            if any(end.varies for end in ends):
+                raise Undecided("a summand of V has no limit at infinity")
+            if any(end is not ZERO for end in ends):
+                plain = [
+                    Smooth(s.v - end, s.variables, self.region) for s, end in zip(plain, ends, strict=True)
+                ]
+                plain.append(Smooth(add(*ends), [], self.region))
+            found: list[Smooth | Kinked] = [*plain]
             found += [self._kinked(add(*terms)) for terms in pairs.values()]
             if surfaces or pairs or (len(found) > 1 and self.source.scope.symbols) or self._may_meet():
                 # Summands on surfaces share faces with others, and rays may meet at special values. So one
