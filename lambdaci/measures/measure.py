@@ -65,19 +65,18 @@ def read_parts(entry: Entry, scope: Scope, variables: Variables) -> list[Part]:
 
 
 def _named(source: Source) -> frozenset[tuple[int, str, str]]:
-    """The typed coordinates that may have a parameter or an abstract function in them.
+    """All that is typed for each coordinate that may depend on a parameter or an abstract function.
 
     Parts that are joined may cancel. So they must be joined in every case of the parameters, or in none.
     """
     keys = [
         key for key in ("at", "direction", "scale", "power") if key in source.entry and source.scope.varied
     ]
-    return frozenset(
-        (v, key, typed)
-        for key in keys
-        for v, typed in zip(source.on, source.entry[key].value, strict=True)
-        if isinstance(typed, str) and any(map(str.isidentifier, typed))
-    )
+    typed = [
+        (v, key, str(x)) for key in keys for v, x in zip(source.on, source.entry[key].value, strict=True)
+    ]
+    moving = {v for v, _, text in typed if any(map(str.isidentifier, text))}
+    return frozenset(item for item in typed if item[0] in moving)
 
 
 def read_measure(entry: Entry, scope: Scope, variables: Variables, zero: int) -> Measure:

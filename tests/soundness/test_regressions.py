@@ -128,6 +128,19 @@ def test_rays_with_an_abstract_function_cancel_only_if_they_are_typed_alike():
         assert ask(measure, "1 _||_ 2").verdict != "refuted"
 
 
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ({"at": ["p"]}, {"at": ["p"], "power": [2]}),
+        ({"at": [2], "power": ["p"]}, {"at": [1], "scale": [2], "power": ["p"]}),
+    ],
+)
+def test_atoms_that_meet_at_one_value_do_not_cancel_there(first, second):
+    parts = {"kind": "atom", **first}, {"kind": "atom", "weight": "-ind(p >= 1)", **second}
+    with pytest.raises(BadInput, match="negative"):
+        problem(1, *parts, parameters={"p": "(0, 1]"}).prove("charged(1)")
+
+
 def test_a_root_of_a_sum_with_a_parameter_is_smooth():
     v = "p/y1 + (((1 - p)/y1)^3 + y2^-3)^(1/3)"
     expect(problem(2, exponent(v), parameters={"p": "[0, 1]"}), holds=["1 _||_ 2 iff p = 1"])
