@@ -67,16 +67,15 @@ class Rule:
                 raise Rejected(f"the facts do not have the form of rule {self.name}")
             sets += fact.sets
         # A letter is what lies in exactly the sets that name it, so the letters are disjoint.
-        free, covered = -1, [0] * len(sets)
+        covered = [0] * len(sets)
         for letter, (inside, outside) in self._letters.items():
-            found = free
+            found = -1
             for i in inside:
                 found &= sets[i]
             for i in outside:
                 found &= ~sets[i]
             for i in inside:
                 covered[i] |= found
-            free &= ~found
             if letter in self.single and found.bit_count() != 1:
                 raise Rejected(f"the sets do not fit rule {self.name}")
         if covered != sets:

@@ -27,7 +27,7 @@ def possible_faces(measure: Measure) -> Iterator[int]:
         if among.bit_count() > 1:
             low = subset_of(islice(members(among), min(stride, among.bit_count() // 2)))
             pending += [(face, zero | low, among & ~low, 2 * stride), (face, zero, low, stride)]
-        elif among and (rest := whole & ~face & ~among & ~zero):
+        elif rest := whole & ~face & ~among & ~zero:
             pending += [(face | among, zero, rest, 1), (face | among, zero | rest, 0, 1)]
         else:
             yield face | among

@@ -69,9 +69,8 @@ def _named(source: Source) -> frozenset[tuple[int, str, str]]:
 
     Parts that are joined may cancel. So they must be joined in every case of the parameters, or in none.
     """
-    keys = [
-        key for key in ("at", "direction", "scale", "power") if key in source.entry and source.scope.varied
-    ]
+    varied = source.scope.values or source.scope.declarations
+    keys = [key for key in ("at", "direction", "scale", "power") if key in source.entry and varied]
     typed = [
         (v, key, str(x)) for key in keys for v, x in zip(source.on, source.entry[key].value, strict=True)
     ]

@@ -35,10 +35,7 @@ class Scope:
         region: Region,
         declarations: Mapping[str, Declaration],
         whole: Scope | None = None,
-        chosen: bool = False,
     ) -> None:
-        self.varied = bool(values or declarations) or chosen
-        """Whether the problem's formulas are read in other scopes too, where they may look different."""
         self.whole = whole
         """The scope that this one is a case of."""
         self.fixed = fixed
@@ -159,7 +156,7 @@ class Scope:
             for name, declaration in self.declarations.items()
         }
         values = {name: substitute(value, point) for name, value in self.values.items()}
-        scope = Scope(ChainMap(chosen, self.fixed), values, empty.region, {}, chosen=True)  # type: ignore[arg-type]
+        scope = Scope(ChainMap(chosen, self.fixed), values, empty.region, {})  # type: ignore[arg-type]
         for name, declaration in self.declarations.items():
             try:
                 declaration.confirm_choice(choice[name], scope.formula, scope.region)

@@ -4,7 +4,7 @@ import pytest
 from algebra.oracle import NAMES, read
 
 from lambdaci.algebra import growth, simplex
-from lambdaci.algebra.expr import MINUS_ONE, ONE, Function, apply, coordinates, symbol
+from lambdaci.algebra.expr import MINUS_ONE, ONE, Function, apply, coordinates, log, symbol
 from lambdaci.algebra.growth import _Bounder, _tiny, escape, escapes
 from lambdaci.algebra.region import Region
 from lambdaci.algebra.sign_sets import NONNEG, POS
@@ -78,6 +78,8 @@ def test_integrable_by_the_bound_of_the_formula_as_typed(text):
         "1/(1 + exp(-x))/(1 + x)^2",
         "exp(-x)*(x^2 - 1)/(x - 1)",
         "1/(1 + x) - 1/(2 + x)",
+        "exp(x)/(exp(2*x) + exp(-x))",
+        "exp(x)/(exp(x) + 1)^2",
     ],
 )
 def test_integrable_as_typed_or_in_normal_form_or_as_a_whole(text):
@@ -97,6 +99,7 @@ def test_integrable_as_typed_or_in_normal_form_or_as_a_whole(text):
         "abs(min(exp(-x), 1 - x))",
         "exp(-x)/abs(log(x))",
         "ind(x < 1)/abs(log(x))",
+        "exp(-x)/abs(log(abs(x - 2)))^(1/2)/abs(x - 1)^(1/2)",
         "exp(-x)/log(1 + x)",
         "exp(-x)/Phi(-x)",
         "abs(sign(1 - x))",
@@ -140,3 +143,16 @@ def test_a_tiny_share_vanishes_at_the_open_ends_of_ranges():
         assert _tiny(read(text)) is read(share) / 10**9
     t = symbol("t")
     assert _tiny(apply(Function("m", (X,)), t)) is t / (1 + t) / 10**9
+
+
+@pytest.mark.parametrize("argument", ["x", "x - 2", "-x"])
+def test_a_logarithm_is_bounded_below_only_on_one_side_of_one(argument):
+    # log reads the size of its argument, so that of −x vanishes where −x − 1 does not.
+    with pytest.raises(Undecided):
+        _Bounder(Region()).of(log(read(argument)), MINUS_ONE)
+
+
+def test_an_exponential_near_one_is_compared_with_its_exponent_only_if_that_keeps_its_sign():
+    assert _Bounder(Region()).of(read("1 - exp(x/(1 + x))"), MINUS_ONE)
+    with pytest.raises(Undecided):
+        _Bounder(Region()).of(read("1 - exp(c*x/(1 + x))"), MINUS_ONE)

@@ -1,0 +1,113 @@
+"""Corners of ties, declarations, limits and rules."""
+
+import pytest
+from algebra.oracle import read
+from asking import ask, density, expect, exponent, problem, ray
+from mutation.granting import check, unknown
+
+from lambdaci.algebra.expr import coordinate
+from lambdaci.algebra.formula import Reader
+from lambdaci.algebra.integrals import _generic
+from lambdaci.algebra.normal import normal
+from lambdaci.algebra.primitives import _steps
+from lambdaci.errors import BadInput, Rejected
+from lambdaci.kernel.checks.allowed import allowed_faces
+from lambdaci.measures.faces import possible_faces
+
+
+def test_two_spellings_of_one_slope_are_not_taken_for_two_rays():
+    slopes = "2^(1/3) + 1", "(3 + 3*2^(1/3) + 3*2^(2/3))^(1/3)"
+    v = "1/y1 + 2*max(1/y1, ({})/y2) - max(1/y1, ({})/y2)".format(*slopes)
+    assert ask(problem(2, exponent(v)), "B").verdict != "refuted"
+
+
+@pytest.mark.parametrize(("slope", "meet"), [("sqrt(3)", False), ("3", False), ("a", True)])
+def test_rays_may_meet_unless_their_slopes_are_shown_to_differ(slope, meet):
+    v = f"max(1/y1, sqrt(2)/y2) + max(1/y1, {slope}/y2)"
+    (part,) = problem(2, exponent(v), parameters={"a": "(1, 2)"}).setting.measure.parts
+    part.confirm_bounded()
+    assert part._may_meet() == meet
+
+
+def test_a_summand_whose_limit_depends_on_the_direction_is_not_set_apart():
+    v = exponent("a*max(1/y1, 1/y2)*y3 + 1/y1")
+    with pytest.raises(Rejected, match="no limit"):
+        problem(3, v, parameters={"a": "(1, 2)"}).setting.measure.marginal(7)
+
+
+def test_rays_with_an_abstract_function_are_joined_only_if_typed_alike():
+    measure = problem(2, ray(1, "m(1)"), ray(1, "abs(m(1))"), ray(1, "m(1)"), functions={"m(t)": {}})
+    assert len(measure.setting.measure.parts) == 2
+
+
+def test_a_symbolic_power_is_not_taken_for_a_number_of_steps():
+    assert (_steps(read("3")), _steps(read("a"))) == (3, 0)
+
+
+def test_arguments_are_generic_if_each_has_a_power_of_its_own():
+    assert _generic([read("2*x^a"), read("y")])
+    assert _generic([read("x/y")])
+    for args in (["x", "1"], ["a"], ["x^y", "2"], ["x^y"], ["x^p"], ["x", "x*y", "y"]):
+        assert not _generic(list(map(read, args)))
+
+
+def test_a_chosen_function_is_defined_everywhere():
+    measure = problem(1, density("m(y1)"), functions={"m(t)": {}})
+    assert measure.setting.at({"m": "exp(-t)"})
+    with pytest.raises(Rejected, match="everywhere"):
+        measure.setting.at({"m": "exp(-t)*(t - 1)/(t - 1)"})
+
+
+def test_an_integral_in_a_part_is_evaluated():
+    expect(problem(1, density("integral(exp(-y1*s)*s, s)")), holds=["density(y1) = y1^-2"])
+
+
+def test_limits_on_names_and_constraints():
+    assert problem(["x" * 200], ray(1), constraints=["1 < 2"] * 100).variables
+    with pytest.raises(BadInput, match="200 characters"):
+        problem(["x" * 201], ray(1))
+    with pytest.raises(BadInput, match="at most 100"):
+        problem(1, ray(1), constraints=["1 < 2"] * 101)
+
+
+def test_each_face_is_listed_once():
+    measure = problem(3, ray(1, 0, 0), ray(1, 1, 0), ray(0, 1, 1)).setting.measure
+    assert sorted(possible_faces(measure)) == [1, 3, 6]
+    assert sorted(allowed_faces([], [7], 0)) == [1, 2, 4]
+    assert sorted(allowed_faces([], [6, 3], 0)) == [2, 5]
+
+
+def test_under_e0_no_statement_that_is_cited_has_a_condition():
+    given = unknown(4, "any")
+    check(
+        "faces-E0",
+        [(given, "E0 & 1 _||_ 2 & 1 _||_ 3 => null(1; 2,3; {})")],
+        (given, "E0 & 1 _||_ 2 & 1 _||_ 3 | 2 => null(1; 2,3; {})"),
+    )
+
+
+def test_a_restriction_may_hide_the_only_finite_mass():
+    parts = ray(1, 0, 0), density("exp(-y2 - y3)", 2, 3)
+    expect(problem(3, *parts, restrict=[1, 2]), holds=["E1"])
+    expect(problem(3, *parts), fails=["E1"])
+
+
+def test_the_factors_in_a_proof_multiply_to_the_density():
+    parts = density("3*exp(-y1 - y2 - y3)"), density("6*exp(-y2 - y3)", 2, 3)
+    notes = problem(3, *parts).prove("1 _||_ 3 | 2").lines[-2].notes
+    reader = Reader({name: coordinate(name) for name in ("y1", "y2", "y3")})
+    *rows, g = (reader.formula(str(line[1])) for line in notes[1:])
+    assert {normal(f * g) for f in rows} == {normal(reader.formula(part["density"])) for part in parts}
+
+
+def test_a_constraint_that_cannot_be_solved_is_kept_as_it_is():
+    measure = problem(
+        1, ray(1, weight="1 - p - p^2"), parameters={"p": "(0, 1)"}, constraints=["p^2 + p < 1"]
+    )
+    expect(measure, holds=["charged(1)"])
+
+
+def test_an_entry_of_the_precision_matrix_may_vanish_at_one_value():
+    part = {"kind": "husler-reiss", "variogram": [[0, 1, "2 + g"], [1, 0, 1], ["2 + g", 1, 0]]}
+    open_, closed = (problem(3, part, parameters={"g": g}) for g in ("(0, 1]", "[0, 1]"))
+    check("husler-reiss-fails", [(open_, "not 1 _||_ 3 | 2")], (closed, "not 1 _||_ 3 | 2"))
