@@ -103,12 +103,14 @@ class Reader:
             return local[text]
         if op == "compare":
             raise BadInput("a comparison belongs inside ind(…)")
-        start = len(self.conditions)
         _check_limits(depth, 0)
         if op in ("name", "call"):
             result = self._named(tree, local, depth + 1)
         else:
-            args = [self._read(arg, local, depth + 1) for arg in operands]
+            args, marks = [], [len(self.conditions)]
+            for arg in operands:
+                args.append(self._read(arg, local, depth + 1))
+                marks.append(len(self.conditions))
             if op == "sum":
                 result = add(*[-x if sign == "-" else x for x, sign in zip(args, operators, strict=True)])
             elif op == "power":
@@ -116,7 +118,7 @@ class Reader:
             else:
                 pairs = zip(args, operators, strict=True)
                 result = mul(*[self._power(x, MINUS_ONE) if sign == "/" else x for x, sign in pairs])
-                self._guard(start, args, operators)
+                self._guard(marks, args, operators)
         _check_limits(0, result.size)
         return result
 
@@ -131,19 +133,25 @@ class Reader:
         own = self._costs[name] if isinstance(meaning, Definition) else 0
         return 1 + own + sum(self._cost(arg, local, depth + 1) for arg in tree.args)
 
-    def _guard(self, start: int, factors: list[Expr], operators: tuple[str, ...]) -> None:
-        """In ind(t < 1)*sqrt(1 - t) the root need only make sense where the indicator is 1."""
-        if len(self.conditions) > start:
-            guards = [
-                x
-                for x, operator in zip(factors, operators, strict=True)
+    def _guard(self, marks: list[int], factors: list[Expr], operators: tuple[str, ...]) -> None:
+        """In ind(t < 1)*sqrt(1 - t) the root need only make sense where the indicator is 1.
+
+        An indicator with conditions of its own may be misread, so it vouches for no indicator.
+        """
+        if len(self.conditions) > marks[0]:
+            spans = [range(*ends) for ends in pairwise(marks)]
+            guards = {
+                i: x
+                for i, (x, operator) in enumerate(zip(factors, operators, strict=True))
                 if operator == "*" and all(is_call(base, "above", "atleast") for base, _ in split(x)[1])
                 if x.signs == NONNEG
-            ]
-            self.conditions[start:] = [
-                c._replace(expr=mul(c.expr, *guards)) if c.allowed == NONNEG else c
-                for c in self.conditions[start:]
-            ]
+            }
+            plain = [x for i, x in guards.items() if not spans[i]]
+            for i, span in enumerate(spans):
+                for n in span:
+                    if (c := self.conditions[n]).allowed == NONNEG:
+                        by = plain if i in guards else guards.values()
+                        self.conditions[n] = c._replace(expr=mul(c.expr, *by))
 
     def _power(self, base: Expr, exponent: Expr) -> Expr:
         if not is_integer(exponent):

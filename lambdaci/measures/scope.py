@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping
 from graphlib import CycleError, TopologicalSorter
 
 from lambdaci import limits
+from lambdaci.algebra.cells import shown
 from lambdaci.algebra.expr import ONE, Expr, Num, Symbol, add, num, symbol
 from lambdaci.algebra.formula import Condition, Definition, Meaning, Reader
 from lambdaci.algebra.normal import essence, normal
@@ -38,6 +39,8 @@ class Scope:
     ) -> None:
         self.whole = whole
         """The scope that this one is a case of."""
+        self.origin = whole
+        """The scope on which validity is shown, if this one is a case or a point of it."""
         self.fixed = fixed
         """The definitions, and the coordinates with the reason why they are not in reach."""
         self.values = values
@@ -74,12 +77,19 @@ class Scope:
         with located(entry.place):
             e = reader.formula(value, arguments)
         conditions += [c._replace(place=entry.place) for c in reader.conditions]
-        if self.whole:
-            # A wider scope reads (−2)^k as if its base were positive, even if k is an integer in every case.
+        roots = [c for c in reader.conditions if c.allowed == NONNEG]
+        if self.origin and (self.whole or roots):
+            # (−2)^k is read as 2^k unless k looks like an integer, which may differ from scope to scope.
             wide: list[Condition] = []
-            self.whole.formula(entry, wide, names, arguments)
-            here = {x: self.values[x.name] for x in self.whole.symbols} if wide else {}
-            conditions += [c._replace(expr=substitute(c.expr, here)) for c in wide if c.allowed != NONZERO]
+            self.origin.formula(entry, wide, names, arguments)
+            here = {x: self.values[x.name] for x in self.origin.symbols}
+            wide = [c._replace(expr=substitute(c.expr, here)) for c in wide if c.allowed != NONZERO]
+            # The wider reading needs these in each case, and validity covers no others.
+            conditions += wide if self.whole else []
+            covered = {c.expr for c in wide if c.allowed == NONNEG}
+            for c in roots:
+                if c.expr not in covered and not shown(c.expr, NONNEG, self.region):
+                    raise self.region.doubt(c.expr, f"{entry.place}: it could not be excluded that {c.cause}")
         return e
 
     def defined(self, entry: Entry, names: Mapping[str, Meaning] = {}) -> Expr:
@@ -162,6 +172,7 @@ class Scope:
                 declaration.confirm_choice(choice[name], scope.formula, scope.region)
             except BadInput as error:
                 raise Rejected(f"the choice of {name} is not as declared: {error}") from None
+        scope.origin = self.whole or self
         return scope
 
 

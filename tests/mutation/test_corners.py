@@ -1,15 +1,20 @@
 """Corners of ties, declarations, limits and rules."""
 
+from contextlib import suppress
+
 import pytest
 from algebra.oracle import read
-from asking import ask, density, expect, exponent, problem, ray
+from asking import ask, atom, density, expect, exponent, problem, ray
 from mutation.granting import check, unknown
 
+from lambdaci import limits
 from lambdaci.algebra.expr import coordinate
 from lambdaci.algebra.formula import Reader
 from lambdaci.algebra.integrals import _generic
 from lambdaci.algebra.normal import normal
 from lambdaci.algebra.primitives import _steps
+from lambdaci.algebra.ring import Ring, as_term
+from lambdaci.algebra.syntax import parse
 from lambdaci.errors import BadInput, Rejected
 from lambdaci.kernel.checks.allowed import allowed_faces
 from lambdaci.measures.faces import possible_faces
@@ -111,3 +116,45 @@ def test_an_entry_of_the_precision_matrix_may_vanish_at_one_value():
     part = {"kind": "husler-reiss", "variogram": [[0, 1, "2 + g"], [1, 0, 1], ["2 + g", 1, 0]]}
     open_, closed = (problem(3, part, parameters={"g": g}) for g in ("(0, 1]", "[0, 1]"))
     check("husler-reiss-fails", [(open_, "not 1 _||_ 3 | 2")], (closed, "not 1 _||_ 3 | 2"))
+
+
+def test_an_exponent_may_stop_looking_like_an_integer_at_one_value():
+    measure = problem(1, atom("(-2)^ind(a > 0)"), parameters={"a": "(0, 1)"})
+    expect(measure, holds=["mass(y1 > 0) = 0"])
+    assert ask(measure, "mass(y1 > 0) = 1 if a = sqrt(2) - 1").verdict != "proved"
+    chosen = problem(1, atom("m(1 - p)"), parameters={"p": "(0, 1)"}, functions={"m(u)": {}})
+    for setting, at in [
+        (measure.setting, {"a": "sqrt(2) - 1"}),
+        (chosen.setting, {"p": "sqrt(2)/2", "m": "-(-2)^sign(u)"}),
+    ]:
+        with pytest.raises(Rejected, match="negative number"):
+            setting.at(at).measure.marginal(1)
+
+
+def test_a_root_that_validity_covers_or_that_is_shown_is_read_at_a_point():
+    weight = "sqrt(Phi(p*t) - 1/2 - p*t*phi(p*t)) + sqrt(m(t))"
+    measure = problem(1, ray(1, radial=weight), parameters={"p": "(0, 1)"}, functions={"m(u)": {}})
+    assert measure.setting.at({"p": "1/2", "m": "sqrt(u^2 - u + 1)"}).measure.marginal(1)
+
+
+def test_an_indicator_does_not_vouch_for_itself():
+    misread = atom(1, weight="2*ind((-2)^ind(a > 0) < 1/2)")
+    assert ask(problem(1, misread, parameters={"a": "(0, 1)"}), "charged(1)").verdict == "proved"
+    with pytest.raises(BadInput, match="logarithm of a negative"):
+        problem(1, atom(1, weight="2*ind(log(a) > 0)"), parameters={"a": "(-1, 0)"}).prove("B")
+    with suppress(BadInput):
+        assert ask(problem(1, misread, parameters={"a": "(-1, 1)"}), "never charged(1)").verdict != "proved"
+    for radial in ("ind(t < 1)*ind(sqrt(1 - t) > 1/2)", "ind(t < 2)*ind(sqrt(2 - t) > 1)*sqrt(2 - t)"):
+        expect(problem(1, ray(1, radial=radial)), holds=["charged(1)"])
+
+
+def test_a_polynomial_has_no_negative_power():
+    with pytest.raises(Rejected, match="negative power"):
+        Ring([[as_term(read("1/x"))]])
+
+
+def test_the_length_of_a_formula_is_limited(monkeypatch):
+    monkeypatch.setattr(limits, "FORMULA_CHARACTERS", 9)
+    assert parse("7 + 77777")
+    with pytest.raises(BadInput, match="9 characters"):
+        parse("7 + 777777")

@@ -165,3 +165,12 @@ def test_zeros_are_a_null_set_or_not():
         "p*exp(x) - q*exp(2*x)": False,
     }.items():
         assert nonzero(read(text), Region()) is expected, text
+
+
+def test_walls_narrow_the_box_of_a_polynomial_that_is_not_monotone():
+    e = read("1 + (2 - x)*(2 - y)")
+    walls = ["2*x > 2", "2*x < 6", "3*y > 3", "y < 3"]
+    assert region(*walls, "x < 5", "x > 1/3").signs(e) == POS
+    assert region("2*x > 3", "2*x < 5", "y < 4", "y > 1").signs(e) == POS
+    assert region("2*x > 1", *walls[1:]).signs(e) == ANY_SIGN
+    assert region(*walls[:3], "2*y < 7").signs(e) == ANY_SIGN

@@ -168,3 +168,7 @@ def test_a_root_outweighs_what_its_square_does():
         assert signs(read(text)) == ANY_SIGN
     assert signs(read("sqrt(x^2 + p) - x")) & NONNEG == NONNEG
     assert signs(read("c*sqrt(1 + x) + c")) == ANY_SIGN
+    assert signs(read("x^(1/3)*sqrt(4 + y) - x^(1/3) + (1 + a)^(1/3)*sqrt(4 + y)")) == POS
+    assert signs(read("sqrt(x^(2/3) + y) - x^(1/3)")) == POS
+    assert signs(read("sqrt((1 + a)^(2/3) + y) - (1 + a)^(1/3)")) == POS
+    assert signs(read("sqrt(1 + x)*(2 + y)^(1/3) - x")) == ANY_SIGN
