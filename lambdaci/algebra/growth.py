@@ -102,7 +102,7 @@ class _Bounder:
     def inside(self, positive: Expr) -> Envelope:
         """For the indicator that a formula is not negative."""
         gain, loss = sides(add(essence(normal(positive))))
-        linear, square, rest = log_quadratic(positive, coordinates(positive))
+        linear, square, rest, _ = log_quadratic(positive, coordinates(positive))
         if linear and not square and not rest:
             return self.cone(_power_product(linear))
         return self.cone(gain / loss) if self.region.shows(loss, POS) else FLAT
@@ -201,7 +201,7 @@ class _Bounder:
     def _exp(self, exponent: Expr) -> Envelope:
         if exponent.binders:
             raise Undecided(f"{exponent} is not shown to be finite")
-        linear, square, rest = log_quadratic(exponent, coordinates(exponent))
+        linear, square, rest, _ = log_quadratic(exponent, coordinates(exponent))
         found = [self.of(base, c) for base, c in linear.items()]
         for form in confined_forms(square, self.region):
             slope = tuple((x, c) for x, c in form.items() if isinstance(x, Symbol))

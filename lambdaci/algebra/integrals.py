@@ -28,6 +28,7 @@ from lambdaci.algebra.expr import (
     call,
     coordinate,
     exp,
+    is_call,
     is_integer,
     log,
     mul,
@@ -41,7 +42,7 @@ from lambdaci.algebra.quadratic import log_quadratic
 from lambdaci.algebra.region import Region
 from lambdaci.algebra.sign_sets import NEG, NONNEG, NONZERO, POS, ZERO_SIGN
 from lambdaci.algebra.solving import binomial_in, bound_on
-from lambdaci.algebra.traversal import integral, rebuild, substitute
+from lambdaci.algebra.traversal import integral, rebuild, substitute, walk
 from lambdaci.errors import Undecided
 
 
@@ -180,15 +181,15 @@ def _products(f: Expr, x: Symbol, region: Region) -> Expr | None:
         return None
     (k,) = exponents
     if [base for base, _ in others] == [E]:
-        linear, square, rest = log_quadratic(k, [x])
+        linear, square, rest, constant = log_quadratic(k, [x])
         if list(square) == [(x, x)] and set(linear) <= {x} and not rest:
             a, b = -square[x, x], linear.get(x, ZERO) + s
-            return (PI / a) ** HALF * exp(b**2 / (4 * a)) if region.shows(a, POS) else None
+            return (PI / a) ** HALF * exp(add(b**2 / (4 * a), *constant)) if region.shows(a, POS) else None
         if (found := binomial_in(k, x)) is None:
             return None
-        rate, p, _ = found
+        rate, p, shift = found
         if region.shows(-rate, POS) and region.shows(p, NONZERO) and region.shows(s / p, POS):
-            return call("gamma", s / p) * (-rate) ** (-s / p) / call("abs", p)
+            return exp(shift) * call("gamma", s / p) * (-rate) ** (-s / p) / call("abs", p)
         return None
     # Factoring splits x³ + y³, so the bases are multiplied together again.
     if x in k.free or (found := binomial_in(add(*multiplied_out(mul(*(b for b, _ in others)))), x)) is None:
@@ -242,7 +243,7 @@ def _on_cells(f: Expr, x: Symbol, region: Region) -> Expr | None:
     parts = []
     for cell, form in cells(f, region, lambda e, _: (switch for switch in switches(e) if x in switch.free)):
         bounds, walls = [], []
-        for e, allowed in cell.facts[len(region.facts) :]:
+        for e, allowed in [fact for fact in cell.facts if fact not in region.facts]:
             if allowed not in (POS, NEG):
                 return None
             positive = add(e if allowed == POS else -e)
@@ -273,8 +274,17 @@ def _on_cells(f: Expr, x: Symbol, region: Region) -> Expr | None:
                     substitute(primitive, {x: end}) if end else limit(primitive, {x: u}, region)
                     for end, u in ((high, ONE), (low, MINUS_ONE))
                 )
+                if not _defined(top, region) or not _defined(bottom, region):
+                    return None
                 parts.append(there * (top - bottom))
     return add(*parts)
+
+
+def _defined(e: Expr, region: Region) -> bool:
+    """Almost everywhere, also off its cell: sums are put over one denominator, so 0·∞ would spread."""
+    delicate = [b for node in walk(e) for b, k in split(node)[1] if not region.shows(k, POS)]
+    delicate += [node.children[0] for node in walk(e) if is_call(node, "log")]
+    return all(nonzero(x, region) for x in delicate)
 
 
 def _primitive(f: Expr, x: Symbol, region: Region) -> Expr | None:

@@ -57,7 +57,7 @@ def primitives(f: Expr, x: Symbol, region: Region) -> Iterator[Expr]:
     if base is E:
         yield from _exponential(s, k, x, region)
     elif is_call(base, "Phi") and k is ONE:
-        linear, square, rest = log_quadratic(base.children[0], [x])
+        linear, square, rest, _ = log_quadratic(base.children[0], [x])
         a = linear.get(x, ZERO)
         if not square and not rest and region.shows(a, NONZERO) and region.shows(s, NONZERO):
             z = base.children[0]
@@ -75,7 +75,7 @@ def primitives(f: Expr, x: Symbol, region: Region) -> Iterator[Expr]:
 
 
 def _exponential(s: Expr, exponent: Expr, x: Symbol, region: Region) -> Iterator[Expr]:
-    linear, square, rest = log_quadratic(exponent, [x])
+    linear, square, rest, _ = log_quadratic(exponent, [x])
     if list(square) == [(x, x)] and not rest and region.shows(a := -square[x, x], POS):
         b = linear.get(x, ZERO) + s
         yield (PI / a) ** HALF * exp(b**2 / (4 * a)) * call("Phi", (2 * a) ** HALF * (log(x) - b / (2 * a)))

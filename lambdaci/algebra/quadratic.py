@@ -13,15 +13,16 @@ Form = dict[Expr, Expr]
 
 
 class LogQuadratic(NamedTuple):
-    """linear + Σ square[a, b]·log a·log b + Σ rest + a constant."""
+    """linear + Σ square[a, b]·log a·log b + Σ rest + Σ constant."""
 
     linear: Form
     square: dict[tuple[Expr, Expr], Expr]
     rest: list[Expr]
+    constant: list[Expr]
 
 
 def log_quadratic(exponent: Expr, variables: Collection[Symbol]) -> LogQuadratic:
-    found = LogQuadratic({}, {}, [])
+    found = LogQuadratic({}, {}, [], [])
     for term in summands(expand(exponent)):
         inside, outside = partition(term, lambda part: not part.free.isdisjoint(variables))
         logs = []
@@ -33,8 +34,8 @@ def log_quadratic(exponent: Expr, variables: Collection[Symbol]) -> LogQuadratic
         elif len(logs) == 2:
             for pair in (logs[0], logs[1]), (logs[1], logs[0]):
                 found.square[pair] = add(found.square.get(pair, ZERO), outside / 2)
-        elif logs:
-            found.rest.append(term)
+        else:
+            (found.rest if logs else found.constant).append(term)
     return found
 
 

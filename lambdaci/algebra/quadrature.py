@@ -80,7 +80,7 @@ def _shaped(e: Expr, variables: Collection[Symbol], bend: int) -> bool:
 
 def _shaped_power(base: Expr, k: Expr, variables: Collection[Symbol], bend: int) -> bool:
     if not k.free.isdisjoint(variables):
-        linear, square, rest = log_quadratic(k * -bend, variables)
+        linear, square, rest, _ = log_quadratic(k * -bend, variables)
         confined_forms(square, Region())
         plain = all(isinstance(b, Symbol) for b in (*linear, *(a for a, _ in square)))
         return base is E and plain and all(_shaped(-term, variables, 1) for term in rest)

@@ -172,7 +172,7 @@ class Scope:
                 declaration.confirm_choice(choice[name], scope.formula, scope.region)
             except BadInput as error:
                 raise Rejected(f"the choice of {name} is not as declared: {error}") from None
-        scope.origin = self.whole or self
+        scope.origin = self
         return scope
 
 

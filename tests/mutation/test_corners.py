@@ -8,16 +8,19 @@ from asking import ask, atom, density, expect, exponent, problem, ray
 from mutation.granting import check, unknown
 
 from lambdaci import limits
-from lambdaci.algebra.expr import coordinate
+from lambdaci.algebra.expr import MINUS_ONE, ZERO, coordinate, log
 from lambdaci.algebra.formula import Reader
-from lambdaci.algebra.integrals import _generic
+from lambdaci.algebra.growth import _Bounder
+from lambdaci.algebra.integrals import _defined, _generic, _products
 from lambdaci.algebra.normal import normal
 from lambdaci.algebra.primitives import _steps
+from lambdaci.algebra.region import Region
 from lambdaci.algebra.ring import Ring, as_term
 from lambdaci.algebra.syntax import parse
 from lambdaci.errors import BadInput, Rejected
 from lambdaci.kernel.checks.allowed import allowed_faces
 from lambdaci.measures.faces import possible_faces
+from lambdaci.measures.facts import Fact
 
 
 def test_two_spellings_of_one_slope_are_not_taken_for_two_rays():
@@ -158,3 +161,27 @@ def test_the_length_of_a_formula_is_limited(monkeypatch):
     assert parse("7 + 77777")
     with pytest.raises(BadInput, match="9 characters"):
         parse("7 + 777777")
+
+
+def test_a_case_must_suit_the_reading_of_the_whole_range():
+    measure = problem(1, atom(1, weight="2 + (-1)^ind(a > 0)"), parameters={"a": "(-1, 1)"})
+    with pytest.raises(BadInput, match="negative number"):
+        measure.setting.cases("a")[2].infer("nonnegative", Fact("nonnegative"))
+
+
+def test_a_logarithm_is_not_bounded_below_where_it_may_vanish():
+    with pytest.raises(Rejected, match="growth of log"):
+        _Bounder(Region()).of(log(read("x")), MINUS_ONE)
+
+
+def test_a_closed_form_on_a_cell_is_defined_off_it_too():
+    hinge, other = "(abs(y1 - 1) + y1 - 1)", "(abs(y1 - 1) - y1 + 1)"
+    measure = problem(3, density(f"exp(-y1 - y2)*(ind(y3 < {hinge} - 1) + {other}*y2)/(1 + y3)^2"))
+    assert ask(measure, "1 _||_ 2").verdict != "proved"
+    assert _defined(read("log(x)/(x - 1) + p^a"), Region())
+    assert not any(_defined(read(text), Region()) for text in ("1/max(x - 1, 0) + 1/x", "log(p*x)"))
+
+
+@pytest.mark.parametrize(("text", "value"), [("exp(a - log(x)^2)/x", "sqrt(pi)"), ("exp(a - x^2)*x", "1/2")])
+def test_a_constant_in_an_exponent_is_kept(text, value):
+    assert normal(_products(normal(read(text)), read("x"), Region()) - read(f"exp(a)*{value}")) is ZERO
