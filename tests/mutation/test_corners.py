@@ -11,7 +11,7 @@ from lambdaci import limits
 from lambdaci.algebra.expr import MINUS_ONE, ZERO, coordinate, log
 from lambdaci.algebra.formula import Reader
 from lambdaci.algebra.growth import _Bounder
-from lambdaci.algebra.integrals import _defined, _generic, _products
+from lambdaci.algebra.integrals import _defined, _generic, _on_cells, _products
 from lambdaci.algebra.normal import normal
 from lambdaci.algebra.primitives import _steps
 from lambdaci.algebra.region import Region
@@ -178,6 +178,8 @@ def test_a_closed_form_on_a_cell_is_defined_off_it_too():
     hinge, other = "(abs(y1 - 1) + y1 - 1)", "(abs(y1 - 1) - y1 + 1)"
     measure = problem(3, density(f"exp(-y1 - y2)*(ind(y3 < {hinge} - 1) + {other}*y2)/(1 + y3)^2"))
     assert ask(measure, "1 _||_ 2").verdict != "proved"
+    for side in "<>":
+        assert not _on_cells(read(f"ind(x {side} max(y - 1, 0) - 1)/(1 + x)^2"), read("x"), Region())
     assert _defined(read("log(x)/(x - 1) + p^a"), Region())
     assert not any(_defined(read(text), Region()) for text in ("1/max(x - 1, 0) + 1/x", "log(p*x)"))
 
