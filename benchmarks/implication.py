@@ -199,7 +199,7 @@ def compare(seed, name, peer, n, family, count, draw=queries):
     print(
         f"{name}, {n} variables, {family.__name__}, {draw.__name__}: "
         f"peer {mean(theirs):.3f} s, ours {1000 * mean(mine):.2f} ms "
-        f"(slowest {1000 * max(mine):.1f}), {mean(theirs) / mean(mine):.0f} times; {tally}; "
+        f"(slowest {1000 * max(mine):.1f}), {mean(theirs) / mean(mine):.1f} times; {tally}; "
         f"{disagreements} that the peer derives and a counter-measure refutes",
         flush=True,
     )

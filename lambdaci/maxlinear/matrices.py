@@ -40,6 +40,10 @@ def no_collection() -> Iterator[None]:
         yield
     finally:
         if enabled:
+            if not gc.get_freeze_count():
+                # This makes them old, so that the next collection does not walk them either.
+                gc.freeze()
+                gc.unfreeze()
             gc.enable()
 
 

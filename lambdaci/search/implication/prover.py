@@ -24,6 +24,8 @@ MEDIUM = 30
 """Up to this many, the views from single variables are closed under the axioms."""
 MOST_WORK = 300_000
 """Pairs of statements tried in one closure, beyond that."""
+LITTLE_WORK = 20_000
+"""For the views on many variables, which succeed at once or hardly ever."""
 MOST_SEPARATIONS = 20_000
 """Separations of an undirected graph that are listed to combine with other premises."""
 LEVELS = 3
@@ -151,8 +153,8 @@ class Prover:
         if self.size > SMALL:
             if level or self.graph_only or self.size > MEDIUM or self.classical:
                 return None
-            self._saturate()
-            self.views.close(self.closure.reached, 1, further=False, until=MOST_WORK // self.size // 4)
+            self.closure.run(until=LITTLE_WORK)
+            self.views.close(self.closure.reached, 1, further=False, until=LITTLE_WORK // self.size)
             return self.views.conclude(goal, self.views.by_closure)
         while self._level < level:
             self._level += 1
