@@ -204,30 +204,29 @@ def _products(f: Expr, x: Symbol, region: Region) -> Expr | None:
 def _rational(f: Expr, x: Symbol, region: Region) -> Expr | None:
     """A rational function with poles at x = −r < 0, by the residues of f(z)·log(−z)."""
     s, others = powers_of(f, x)
-    poles: list[tuple[Expr, Expr, int]] = []
+    poles: list[tuple[Expr, Expr, Expr, int]] = []
     growth = s
     for base, k in others:
         if not isinstance(base, Add) or not isinstance(k, Num) or not is_integer(k):
             return None
         powers = [powers_of(around(term, [x])[0], x) for term in base.terms]
-        if any(rest or not is_integer(p) for p, rest in powers):
+        if any(rest or not is_integer(p) or p.signs != POS for p, rest in powers):
             return None
         growth += k * (max(split(p)[0] for p, _ in powers) - 1)
         if k.value < 0:
             a, p, b = binomial_in(base, x) or (ZERO, ZERO, ZERO)
             if p is not ONE or not region.shows(a, POS) or not region.shows(b, POS):
                 return None
-            poles.append((base, b / a, -int(k.value.p)))
+            poles.append((base, b / a, a, -int(k.value.p)))
     if not is_integer(s) or s.signs != POS or growth.signs != NEG or sum(m for *_, m in poles) > 16:
         return None
     if not all(nonzero(a[1] - b[1], region) for a, b in combinations(poles, 2)):
         return None
     residues = []
-    for base, root, order in poles:
+    for base, root, slope, order in poles:
         # The pole is cancelled before x leaves (0, ∞); what is left is rational but for the logarithm.
-        g = normal(f * (x + root) ** order)
-        if base in dict(split(g)[1]):
-            return None
+        # The very factor goes, since a second normal form may spell it differently and leave 0/0.
+        g = f * (base / slope) ** order
         for j in range(order):
             n = order - 1 - j
             logarithm = log(root) if not n else -factorial(n - 1) / root**n
@@ -274,7 +273,7 @@ def _on_cells(f: Expr, x: Symbol, region: Region) -> Expr | None:
                     substitute(primitive, {x: end}) if end else limit(primitive, {x: u}, region)
                     for end, u in ((high, ONE), (low, MINUS_ONE))
                 )
-                if not _defined(top, region) or not _defined(bottom, region):
+                if not all(_defined(e, region) for e in (there, top, bottom)):
                     return None
                 parts.append(there * (top - bottom))
     return add(*parts)

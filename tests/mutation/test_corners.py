@@ -7,11 +7,12 @@ from algebra.oracle import read
 from asking import ask, atom, density, expect, exponent, problem, ray
 from mutation.granting import check, unknown
 
+import lambdaci
 from lambdaci import limits
 from lambdaci.algebra.expr import MINUS_ONE, ZERO, coordinate, log
 from lambdaci.algebra.formula import Reader
 from lambdaci.algebra.growth import _Bounder
-from lambdaci.algebra.integrals import _defined, _generic, _on_cells, _products
+from lambdaci.algebra.integrals import _defined, _generic, _on_cells, _products, _rational
 from lambdaci.algebra.normal import normal
 from lambdaci.algebra.primitives import _steps
 from lambdaci.algebra.region import Region
@@ -187,3 +188,16 @@ def test_a_closed_form_on_a_cell_is_defined_off_it_too():
 @pytest.mark.parametrize(("text", "value"), [("exp(a - log(x)^2)/x", "sqrt(pi)"), ("exp(a - x^2)*x", "1/2")])
 def test_a_constant_in_an_exponent_is_kept(text, value):
     assert normal(_products(normal(read(text)), read("x"), Region()) - read(f"exp(a)*{value}")) is ZERO
+
+
+def test_a_pole_with_a_restless_normal_form_keeps_its_residue():
+    a, b = "(exp(1) + exp(-1))", "exp(-1/(1 + pi))"
+    measure = problem(1, density(f"1/(({a}*y1 + {b})*(y1 + 1))"))
+    expect(measure, fails=["mass(y1 > 0) = 0"])
+    # log(b/a)/(b − a) = 0.59477…
+    assert lambdaci.value(measure, "mass(y1 > 0)").enclosure.startswith("[0.59477")
+
+
+@pytest.mark.parametrize("text", ["(1 + 1/x)/(1 + x)^3", "1/((1 + x^2)*(1 + x))"])
+def test_residues_need_polynomials_with_roots_on_the_negative_axis(text):
+    assert _rational(read(text), read("x"), Region()) is None
