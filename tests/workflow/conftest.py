@@ -1,3 +1,4 @@
+import time
 from pathlib import Path
 from typing import NamedTuple
 
@@ -5,6 +6,7 @@ import pytest
 
 from lambdaci.cli import main
 from lambdaci.commands.new import STARTERS
+from lambdaci.search.measure_solver import MeasureSolver
 
 
 class Ran(NamedTuple):
@@ -28,6 +30,12 @@ def run(tmp_path, monkeypatch, capsys):
         return ran
 
     return run
+
+
+@pytest.fixture
+def stall(monkeypatch):
+    """Once called, no search ends. A quick one could answer before the time limit is looked at."""
+    return lambda: monkeypatch.setattr(MeasureSolver, "solve", lambda *_: time.sleep(60))
 
 
 @pytest.fixture

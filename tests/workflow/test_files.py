@@ -30,9 +30,10 @@ def test_a_file_that_the_problem_names_is_not_replaced(run, words):
     assert "this is an input file" in err
 
 
-def test_a_stored_proof_outlasts_a_run_that_is_too_short(run):
+def test_a_stored_proof_outlasts_a_run_that_is_too_short(run, stall):
     run("check", "model.toml", "--save")
     before = Path("model.cert.json").read_text()
+    stall()
     assert run("check", "model.toml", "--save", "--fresh", "--timeout", "0.000001").status == 3
     assert run("check", "model.toml", "--fresh", "--junit", "model.cert.json").status == 2
     assert Path("model.cert.json").read_text() == before
