@@ -28,7 +28,6 @@ from lambdaci.algebra.expr import (
     call,
     coordinate,
     exp,
-    is_call,
     is_integer,
     log,
     mul,
@@ -42,7 +41,7 @@ from lambdaci.algebra.quadratic import log_quadratic
 from lambdaci.algebra.region import Region
 from lambdaci.algebra.sign_sets import NEG, NONNEG, NONZERO, POS, ZERO_SIGN
 from lambdaci.algebra.solving import binomial_in, bound_on
-from lambdaci.algebra.traversal import integral, rebuild, substitute, walk
+from lambdaci.algebra.traversal import delicate, integral, rebuild, substitute
 from lambdaci.errors import Undecided
 
 
@@ -281,9 +280,7 @@ def _on_cells(f: Expr, x: Symbol, region: Region) -> Expr | None:
 
 def _defined(e: Expr, region: Region) -> bool:
     """Almost everywhere, also off its cell: sums are put over one denominator, so 0·∞ would spread."""
-    delicate = [b for node in walk(e) for b, k in split(node)[1] if not region.shows(k, POS)]
-    delicate += [node.children[0] for node in walk(e) if is_call(node, "log")]
-    return all(nonzero(x, region) for x in delicate)
+    return all(nonzero(x, region) for x in delicate(e, lambda k: region.shows(k, POS)))
 
 
 def _primitive(f: Expr, x: Symbol, region: Region) -> Expr | None:

@@ -17,6 +17,7 @@ from lambdaci.algebra.expr import (
     bound_integral,
     call,
     collect,
+    is_call,
     power,
     split,
     symbol,
@@ -92,6 +93,13 @@ def walk(e: Expr) -> Iterator[Expr]:
         yield node
 
     return visit(e)
+
+
+def delicate(e: Expr, harmless: Callable[[Expr], bool]) -> Iterator[Expr]:
+    """Where a zero matters: arguments of logarithms, and bases without a `harmless` exponent."""
+    for node in walk(e):
+        yield from (base for base, k in split(node)[1] if not harmless(k))
+        yield from node.children if is_call(node, "log") else ()
 
 
 def cached(compute: Callable[[Expr], T]) -> Callable[[Expr], T]:

@@ -24,13 +24,12 @@ from lambdaci.algebra.expr import (
     by_variation,
     coordinates,
     is_call,
-    split,
     summands,
 )
 from lambdaci.algebra.normal import by_roots, normal
 from lambdaci.algebra.region import Region
 from lambdaci.algebra.sign_sets import NONZERO
-from lambdaci.algebra.traversal import walk
+from lambdaci.algebra.traversal import delicate, walk
 from lambdaci.errors import Undecided
 
 MOST_FACES = 5000
@@ -51,12 +50,8 @@ def is_regular(e: Expr, region: Region) -> bool:
 
 def _may_vanish(e: Expr, region: Region) -> Iterator[Expr]:
     """The bases and the arguments of logarithms at whose zeros `e` may not be smooth."""
-    for node in walk(e):
-        delicate = [
-            b for b, k in split(node)[1] if not (isinstance(k, Num) and k.value.q == 1 and k.value > 0)
-        ]
-        delicate += node.children if is_call(node, "log") else ()
-        yield from (x for x in delicate if x.varies and not region.shows(x, NONZERO))
+    found = delicate(e, lambda k: isinstance(k, Num) and k.value.q == 1 and k.value > 0)
+    return (x for x in found if x.varies and not region.shows(x, NONZERO))
 
 
 def doubtful_coefficient(e: Expr, region: Region) -> object:
@@ -71,6 +66,7 @@ class Smooth:
     def __init__(self, v: Expr, variables: Sequence[Symbol], region: Region) -> None:
         self.v, self.variables, self.region = v, variables, region
         self._known: dict[tuple[Symbol, ...], Expr] = {}
+        self._end: Expr | None = None
 
     def derivatives(self, among: Sequence[Symbol]) -> Iterator[tuple[tuple[Symbol, ...], Expr]]:
         """Each nonempty F within `among` with its D_F, unless that is zero."""
@@ -89,7 +85,9 @@ class Smooth:
         raise Undecided(f"the exponent function has more than {MOST_FACES:,} faces")
 
     def at_infinity(self) -> Expr:
-        return limit(self.v, dict.fromkeys(self.variables, ONE), self.region)
+        if self._end is None:
+            self._end = limit(self.v, dict.fromkeys(self.variables, ONE), self.region)
+        return self._end
 
     def marginal(self, keep: Collection[Symbol]) -> Expr:
         """V with the other variables at infinity. It is smooth, so it is right at every point."""
